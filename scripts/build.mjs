@@ -1,0 +1,50 @@
+// dist/lib: the library, file by file. dist/bin: the CLI, bundled. dist/runtime: what we start as other processes.
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+rmSync("dist", { recursive: true, force: true });
+
+const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
+const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
+
+// Only what every call needs is bundled. The rest loads from node_modules when it is used.
+const BUNDLED_PACKAGES = /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander)(\/|$)/;
+const bundle = {
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  mainFields: ["module", "main"],
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "__filename" },
+  logLevel: "warning",
+  plugins: [
+    {
+      name: "external-packages",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
+          kind === "entry-point" || BUNDLED_PACKAGES.test(path) ? undefined : { path, external: true },
+        ),
+    },
+  ],
+};
+
+const programs = sources.filter((file) => file.endsWith(".entry.ts"));
+await Promise.all([
+  build({ ...bundle, entryPoints: { hookrail: "src/cli/bin.ts" }, outdir: "dist/bin" }),
+  build({
+    ...bundle,
+    entryPoints: programs.map((file) => ({ in: file, out: basename(file, ".entry.ts") })),
+    outdir: "dist/runtime",
+  }),
+]);
+chmodSync("dist/bin/hookrail.cjs", 0o755);
+
+for (const file of sources.filter((source) => basename(dirname(source)) === "assets")) {
+  cpSync(file, join("dist/runtime", basename(file)), { recursive: true });
+}
+node("node_modules/typescript/bin/tsc", "--noCheck");
+if (existsSync("scripts/write-schema.mjs")) node("scripts/write-schema.mjs");

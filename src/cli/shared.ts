@@ -1,0 +1,42 @@
+// What every command has in common.
+import type { Command } from "commander";
+import { parseDialects } from "../config/dialect-names.ts";
+import { inert } from "../core/text.ts";
+import type { LoadOptions } from "../engine/api.ts";
+
+export interface CommonFlags {
+  project?: string;
+  dialect?: string;
+  json?: boolean;
+}
+
+/** A subcommand with the flags that all of them take. */
+export function addCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("--project <dir>", "the project (default: the git root, else the working directory)")
+    .option("--dialect <names>", "dialects to load beside our own, comma-separated (default: all)")
+    .option("--json", "print JSON");
+}
+
+/** Standbys are off, as most commands end before one could serve. */
+export function loadOptionsOf(flags: CommonFlags): LoadOptions {
+  return {
+    projectDir: flags.project,
+    dialects: flags.dialect === undefined ? "all" : parseDialects(flags.dialect),
+    standbys: false,
+  };
+}
+
+export function printJson(value: unknown): void {
+  // JSON.stringify leaves C1 controls as they are, and a terminal would obey them.
+  const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
+  process.stdout.write(
+    `${text.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`,
+  );
+}
+
+export function printLine(text: string, stream: NodeJS.WritableStream = process.stdout): void {
+  stream.write(`${inert(text)}\n`);
+}

@@ -1,0 +1,24 @@
+// Controls other than tab and newline, and the marks that reorder text on screen.
+const TERMINAL_CONTROLS: RegExp = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that is safe to print: what a terminal would obey is spelled out instead. */
+export function inert(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(TERMINAL_CONTROLS, (character) => {
+    const code = character.charCodeAt(0).toString(16).padStart(2, "0");
+    return code.length > 2 ? `\\u${code}` : `\\x${code}`;
+  });
+}
+
+/** One line of at most `length` characters. */
+export function excerpt(text: string, length: number = 200): string {
+  const line = text
+    .trim()
+    .slice(0, length * 4)
+    .replace(/\s+/g, " ");
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
+/** Context as a model receives it. The text cannot open or close the tag. */
+export function inContextTag(context: readonly string[]): string {
+  return `<hook_context>${context.join("\n").replace(/<(?=[\s/]{0,20}hook_context)/gi, "&lt;")}</hook_context>`;
+}
