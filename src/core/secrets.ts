@@ -1,0 +1,82 @@
+// Telling secrets by their name or their shape. Every pattern here takes time in proportion to the text.
+import type { Environment } from "./places.ts";
+
+const MASK: string = "[redacted]";
+
+const SECRET_NAME: RegExp =
+  /TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT|WEBHOOK|(^|_)(PASS|PAT|DSN|COOKIE)($|_)|_PWD$/i;
+/** Names that give away an account without saying so. */
+const ACCOUNT_NAME: RegExp =
+  /^(CLIENT_ID|DB_URI|CONNECTION_STRING|DATABASE_URL|AWS_DEFAULT_REGION|AZURE_(CLIENT|TENANT)_ID|TWILIO_ACCOUNT_SID|GOOGLE_CLOUD_(PROJECT|ACCOUNT)|FIREBASE_PROJECT_ID)$/i;
+/** Names that only look secret, and that ordinary tools need. */
+const HARMLESS_NAME: RegExp =
+  /^(GIT_AUTHOR_(NAME|EMAIL|DATE)|SSL_CERT_(FILE|DIR)|NIX_SSL_CERT_FILE|NODE_EXTRA_CA_CERTS|PIP_CERT|DENO_CERT|GOPRIVATE|XAUTHORITY|KEYMAP|KEYTIMEOUT|PYTHON_KEYRING_BACKEND|TOKENIZERS_PARALLELISM|(\w{1,40}_)?MAX_(\w{1,40}_)?TOKENS)$/i;
+
+const anyOf = (patterns: readonly RegExp[], flags: string): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+const SHAPES: readonly RegExp[] = [
+  anyOf(
+    [
+      // A block that was cut short is masked as far as it goes.
+      /-----BEGIN (?:[A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?|CERTIFICATE)-----(?:[^-"'`]+|-(?!----)){0,400}(?<!\\)(?:-----END [A-Z\d ]{1,40}-----)?/,
+      // The login of a URL. A port and a path before the @ are no password.
+      /:\/\/[^\s:/["]{0,256}:(?!\d{0,5}\/)(?:(?!:\/\/)[^\s@"]){1,1024}@/,
+      /(?:gh[pousr]|github_pat)_\w{36}\w*/,
+      /AIzaSy[\w\\-]{33}/,
+      /AKIA[A-Z\d]{16}/,
+      /[sr]k_(?:live|test)_[A-Z\d]{24}[A-Z\d]*/,
+      /xox[abpr]-[A-Z\d-]+/,
+    ],
+    "gi",
+  ),
+  // In any other case, these would hit ordinary words and host names.
+  anyOf(
+    [
+      /eyJ(?:(?!eyJ)[\w-]){0,10240}\.[\w-]*\.[\w-]*/,
+      /\bsk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20}|[A-Za-z\d]{32})[\w-]*/,
+      /\b(?:gsk_|hf_|r8_|npm_|xai-|pplx-)[A-Za-z\d]{32}[A-Za-z\d]*/,
+      /\b(?:glpat-|nvapi-|pypi-AgE|ya29\.)[\w-]{20}[\w-]*/,
+      /\bASIA[A-Z\d]{16}\b/,
+      /hooks\.slack\.com\/services\/[\w/]{20}[\w/]*/,
+    ],
+    "g",
+  ),
+];
+
+const BEARER: RegExp = /(authorization\\?["']?: {0,4}\\?["']?(?:bearer|basic|token) )[\w.~+/=-]{8}[\w.~+/=-]*/gi;
+/** As in a `.env` file. A value that is an expression or refers to a variable is left alone. */
+const ASSIGNMENT: RegExp = /(?:\b|(?<=\\n))([A-Z][A-Z\d_]{2,80})(=\\?["']?)([^\s"'\\$`([{<;]{8}[^\s"'\\([]*)([([]?)/g;
+/** A shorter value, such as `true`, would be masked in ordinary text. */
+const SHORTEST_MASKED_VALUE: number = 6;
+
+export function isSecretName(name: string): boolean {
+  return (SECRET_NAME.test(name) || ACCOUNT_NAME.test(name)) && !HARMLESS_NAME.test(name);
+}
+
+/** Whether a key, a token or a URL with a password is anywhere in the value. */
+export function holdsSecret(value: string): boolean {
+  return SHAPES.some((shape) => value.search(shape) >= 0);
+}
+
+function secretValues(env: Environment): string[] {
+  return Object.entries(env)
+    .flatMap(([name, value = ""]) =>
+      // JSON text holds a value with its quotes and line breaks escaped.
+      value.length >= SHORTEST_MASKED_VALUE && isSecretName(name) ? [value, JSON.stringify(value).slice(1, -1)] : [],
+    )
+    .sort((a, b) => b.length - a.length);
+}
+
+/** Masks whatever has the shape of a secret, and the values of the secret variables in `env`. */
+export function maskSecrets(text: string, env: Environment = {}): string {
+  let masked = text;
+  for (const value of secretValues(env)) masked = masked.replaceAll(value, MASK);
+  for (const shape of SHAPES)
+    masked = masked.replace(shape, (found) => (found.startsWith("://") ? `://${MASK}@` : MASK));
+  return masked
+    .replace(BEARER, `$1${MASK}`)
+    .replace(ASSIGNMENT, (all: string, name: string, sign: string, _value: string, call: string) =>
+      call === "" && isSecretName(name) ? `${name}${sign}${MASK}` : all,
+    );
+}

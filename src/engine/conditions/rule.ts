@@ -1,0 +1,36 @@
+import type { McpContext } from "../../core/events.ts";
+import type { ToolNames } from "../../core/tool-names.ts";
+import type { ToolCall } from "../../core/verdict.ts";
+
+/** In the host's names. */
+export type Call = ToolCall & { mcp?: McpContext };
+
+export interface Place {
+  tools: ToolNames;
+  cwd: string;
+  projectDir: string;
+  /** What a path with one leading slash is relative to. */
+  settingsRoot: string;
+  home: string;
+}
+
+export type Test = (call: Call, place: Place) => boolean;
+
+/** `Tool` or `Tool(specifier)`. */
+export interface Rule {
+  tool: string;
+  specifier: string;
+}
+
+const LONGEST_RULE: number = 4096;
+
+/** The rule, or what is wrong with it. */
+export function parseRule(text: string): Rule | string {
+  if (text.length > LONGEST_RULE) return `is longer than ${LONGEST_RULE} characters`;
+  const [, tool, specifier = ""] = /^([\w.*:-]+) ?(?:\(([\s\S]*)\))?$/.exec(text.trim()) ?? [];
+  if (tool === undefined) return 'is not of the form Tool or Tool(pattern), such as "Bash(git push *)"';
+  if (/^[^(]*\) {0,4}(\|\|?|&&|,|or|and)? {0,4}[\w-]+\(/i.test(specifier)) {
+    return "holds several rules, and only one is allowed; repeat the hook for each";
+  }
+  return { tool, specifier: specifier.trim() };
+}

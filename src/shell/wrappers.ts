@@ -1,0 +1,148 @@
+// Programs whose job is to run another command.
+import { hasOption, isAmong, optionValues, readArguments } from "./options.ts";
+import { asPosixLine, isWindowsShell, windowsShellInput } from "./windows.ts";
+import { plainWord, type Word } from "./words.ts";
+
+/** A command that another one runs: as words, or as a line for a shell. */
+export interface Wrapped {
+  words?: Word[];
+  line?: Word;
+  /** The line's `$0`, `$1` and so on. */
+  parameters?: Word[];
+  /** `NAME=value` words for its environment. */
+  settings?: Word[];
+  dir?: Word;
+}
+
+/** Options are listed with spaces between them. */
+interface Wrapper {
+  /** The subcommands under which it wraps, if it has others too. */
+  under?: string;
+  /** Options that take a value, apart from those below. */
+  valued?: string;
+  chdir?: string;
+  /** Options whose value is the command line. */
+  line?: string;
+  /** Options with which it runs nothing. */
+  idle?: string;
+  /** How many operands come before the command. */
+  skip?: number;
+  /** Whether it joins its operands and hands them to a shell. */
+  joins?: boolean;
+}
+
+export const UV_OPTIONS: string =
+  "--with --with-editable --with-requirements -w --python -p --project --env-file --extra --group --package --index --index-url --extra-index-url --default-index --config-file --cache-dir --from --color";
+const NPX: Wrapper = { valued: "-p --package --prefix -w --workspace --registry --cache", line: "-c --call" };
+const UNDER_RUN: Wrapper = { under: "run" };
+const CONDA: Wrapper = { under: "run", valued: "-n --name -p --prefix", chdir: "--cwd" };
+
+const WRAPPERS: Readonly<Record<string, Wrapper>> = {
+  env: { valued: "-u --unset", chdir: "-C --chdir", line: "-S --split-string" },
+  sudo: { valued: "-u --user -g --group -h -p -C -R -T -U -r -t", chdir: "-D --chdir", idle: "-l -v" },
+  doas: { valued: "-u -C" },
+  su: { line: "-c --command", valued: "-s -g" },
+  timeout: { valued: "-s --signal -k --kill-after", skip: 1 },
+  time: { valued: "-f --format -o --output" },
+  nice: { valued: "-n --adjustment" },
+  ionice: { valued: "-c -n" },
+  stdbuf: { valued: "-i -o -e --input --output --error" },
+  command: { idle: "-v -V" },
+  exec: { valued: "-a" },
+  xargs: { valued: "-I -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file" },
+  flock: { valued: "-w --timeout -E", line: "-c --command", skip: 1 },
+  watch: { valued: "-n --interval", joins: true },
+  eval: { joins: true },
+  nohup: {},
+  setsid: {},
+  builtin: {},
+  noglob: {},
+  busybox: {},
+  caffeinate: { valued: "-t -w" },
+  "cross-env": {},
+  dotenv: { valued: "-e -c -v" },
+  npx: NPX,
+  pnpx: NPX,
+  bunx: NPX,
+  npm: { ...NPX, under: "exec x" },
+  pnpm: { under: "exec dlx", valued: "--filter -F --package", chdir: "-C --dir" },
+  yarn: { under: "exec dlx", valued: "-p --package", chdir: "--cwd" },
+  bun: { ...NPX, under: "x" },
+  uv: { under: "run", valued: UV_OPTIONS, chdir: "--directory", idle: "-m --module --script -s" },
+  uvx: { valued: UV_OPTIONS, chdir: "--directory" },
+  poetry: { under: "run", valued: "-P --project", chdir: "-C --directory" },
+  pipenv: UNDER_RUN,
+  pipx: { under: "run", valued: "--spec --python" },
+  pdm: UNDER_RUN,
+  hatch: UNDER_RUN,
+  rye: UNDER_RUN,
+  pixi: { under: "run", valued: "-e --environment" },
+  conda: CONDA,
+  mamba: CONDA,
+  micromamba: CONDA,
+  bundle: { under: "exec" },
+  direnv: { under: "exec", skip: 1 },
+};
+
+export const SHELLS: string = "sh bash dash zsh ksh ash mksh fish";
+export const SHELL_OPTIONS: string = "-o +o -O +O --rcfile --init-file";
+const SETTING: RegExp = /^[A-Za-z_]\w*=/;
+
+function joined(words: readonly Word[]): Word {
+  return { text: words.map(({ text }) => text).join(" "), known: words.every(({ known }) => known), glob: false };
+}
+
+function unwrap(wrapper: Wrapper, args: readonly Word[]): Wrapped[] {
+  const valued = `${wrapper.valued} ${wrapper.chdir} ${wrapper.line}`;
+  const before = readArguments(args, valued);
+  if (wrapper.under && !isAmong(before.operands[0]?.text ?? "", wrapper.under)) return [];
+  const { options, operands } = readArguments(before.operands.slice(wrapper.under ? 1 : (wrapper.skip ?? 0)), valued);
+  const all = { options: [...before.options, ...options], operands: operands.slice(wrapper.under ? wrapper.skip : 0) };
+  if (hasOption(all, wrapper.idle)) return [];
+  const dir = optionValues(all, wrapper.chdir).at(-1);
+  const line = optionValues(all, wrapper.line);
+  if (line.length > 0 || wrapper.joins) return [{ line: joined([...line, ...all.operands]), dir }];
+  const start = all.operands.findIndex(({ text }) => !SETTING.test(text) && text !== "-");
+  return start < 0 ? [] : [{ words: all.operands.slice(start), settings: all.operands.slice(0, start), dir }];
+}
+
+function findActions(args: readonly Word[]): Wrapped[] {
+  const actions: Word[][] = [];
+  let open: Word[] | undefined;
+  for (const word of args) {
+    if (open && isAmong(word.text, "; +")) open = undefined;
+    else if (open) open.push(word.text.includes("{}") ? { ...word, known: false } : word);
+    else if (isAmong(word.text, "-exec -execdir -ok -okdir")) {
+      open = [];
+      actions.push(open);
+    }
+  }
+  return actions.map((words) => ({ words }));
+}
+
+/** Whether this is a shell that takes its commands from stdin. */
+export function readsCommands(program: string, args: readonly Word[]): boolean {
+  if (!isAmong(program, SHELLS)) return false;
+  const read = readArguments(args, SHELL_OPTIONS);
+  if (hasOption(read, "-c --version --help")) return false;
+  return hasOption(read, "-s") || isAmong(read.operands[0]?.text ?? "-", "- /dev/stdin");
+}
+
+export function wrappedBy(program: string, args: readonly Word[]): Wrapped[] {
+  if (isAmong(program, SHELLS)) {
+    const read = readArguments(args, SHELL_OPTIONS);
+    return hasOption(read, "-c") ? [{ line: read.operands[0], parameters: read.operands.slice(1) }] : [];
+  }
+  if (isWindowsShell(program)) {
+    const line = joined(windowsShellInput(args).line ?? []);
+    return [{ line: { ...line, text: asPosixLine(line.text) } }];
+  }
+  if (program === "find") return findActions(args);
+  if (program === "trap") return [{ line: readArguments(args).operands[0] ?? plainWord("") }];
+  if (isAmong(program, "mise asdf")) {
+    const end = args.findIndex(({ text }) => text === "--");
+    return isAmong(args[0]?.text ?? "", "exec x") ? [{ words: args.slice(Math.max(end, 0) + 1) }] : [];
+  }
+  const wrapper = Object.hasOwn(WRAPPERS, program) ? WRAPPERS[program] : undefined;
+  return wrapper ? unwrap(wrapper, args) : [];
+}

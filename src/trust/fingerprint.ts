@@ -1,0 +1,54 @@
+import { relative, sep } from "node:path";
+import type { Entry } from "../core/hook.ts";
+import { canonicalJson } from "../core/json.ts";
+import { type Environment, homeDir } from "../core/places.ts";
+import type { Target } from "../shell/scripts.ts";
+import type { Variables } from "../shell/words.ts";
+import { type CoveredFile, filesBehind } from "./covered-files.ts";
+import { digestOf } from "./file-digest.ts";
+import { hookTargets, variablesOf } from "./hook-targets.ts";
+
+/** What is worked out once for an entry, so that a firing costs one `stat` for each file. */
+interface Memo {
+  projectDir: string;
+  home: string;
+  targets: Target[];
+  variables: Variables;
+  last?: { files: CoveredFile[]; fingerprint: string };
+}
+
+const memos: WeakMap<Entry, Memo> = new WeakMap();
+
+function memoOf(entry: Entry, projectDir: string, env: Environment): Memo {
+  const home = homeDir(env);
+  let memo = memos.get(entry);
+  if (memo?.projectDir !== projectDir || memo.home !== home) {
+    const targets = entry.fromProject ? hookTargets(entry, projectDir, env) : [];
+    memo = { projectDir, home, targets, variables: variablesOf(entry, projectDir, env) };
+    memos.set(entry, memo);
+  }
+  return memo;
+}
+
+const sameFiles = (a: readonly CoveredFile[], b: readonly CoveredFile[]): boolean =>
+  a.length === b.length && a.every(({ path, digest }, index) => path === b[index]?.path && digest === b[index].digest);
+
+/** The project files that a project's hook executes or sources. Other hooks need no trust, and cover none. */
+export function coveredFiles(entry: Entry, projectDir: string, env: Environment): CoveredFile[] {
+  const { targets, variables } = memoOf(entry, projectDir, env);
+  return targets.length === 0 ? [] : filesBehind(targets, projectDir, variables);
+}
+
+/** 32 hex digits over the definition and its covered files. For a project's hook, it is the same in every checkout. */
+export function fingerprintOf(entry: Entry, projectDir: string, env: Environment): string {
+  const memo = memoOf(entry, projectDir, env);
+  const files = coveredFiles(entry, projectDir, env);
+  if (memo.last && sameFiles(memo.last.files, files)) return memo.last.fingerprint;
+  const portable = (path: string): string => relative(projectDir, path).split(sep).join("/");
+  const { written, dialect, owner } = entry;
+  const file = entry.fromProject ? portable(entry.file) : entry.file;
+  const covered = files.map(({ path, digest }) => [portable(path), digest]);
+  const fingerprint = digestOf(canonicalJson({ version: 1, written, dialect, owner, file, covered }));
+  memo.last = { files, fingerprint };
+  return fingerprint;
+}
