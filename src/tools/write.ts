@@ -1,0 +1,63 @@
+import { mkdir, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import { z } from "zod";
+import { locate, readText } from "./files.ts";
+import { defineTool, ToolError, type ToolFactory, type ToolResult } from "./tool.ts";
+
+// A model may edit one file twice in a step. Side by side, the second write would undo the first.
+const inTurn: LimitFunction = pLimit(1);
+
+const filePath: z.ZodString = z.string().min(1).describe("Absolute, or relative to the project.");
+
+async function save(path: string, content: string): Promise<ToolResult> {
+  const before = await stat(path).catch(() => undefined);
+  if (before && !before.isFile()) throw new ToolError("not_a_file", `${path} is not a regular file.`);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, content);
+  const summary = `${before ? "Modified" : "Created"} ${path}`;
+  return {
+    llmContent: summary,
+    returnDisplay: summary,
+    changed: { file_path: path, change_type: before ? "modify" : "create" },
+  };
+}
+
+export const writeTool: ToolFactory = defineTool({
+  name: "write_file",
+  description: "Creates a file, with any folders that it needs, or replaces all of its content.",
+  readOnly: false,
+  schema: z.object({ file_path: filePath, content: z.string() }),
+  run: ({ file_path, content }, workspace) => inTurn(async () => save(await locate(workspace, file_path), content)),
+});
+
+/** Models write LF, and read_file shows LF, whatever the file uses. */
+function withLineEndsOf(file: string, text: string): string {
+  return file.includes("\r\n") && !/(?<!\r)\n/.test(file) ? text.replace(/\r?\n/g, "\r\n") : text;
+}
+
+export const editTool: ToolFactory = defineTool({
+  name: "replace",
+  description: "Replaces exact text in a file. Unless allow_multiple is set, old_string has to occur exactly once.",
+  readOnly: false,
+  schema: z.object({
+    file_path: filePath,
+    old_string: z.string().min(1, "it is empty; use write_file to create a file"),
+    new_string: z.string(),
+    instruction: z.string().optional().describe("What the change is for."),
+    allow_multiple: z.boolean().optional().describe("Replace every occurrence."),
+  }),
+  run: ({ file_path, old_string, new_string, allow_multiple }, workspace) =>
+    inTurn(async () => {
+      const path = await locate(workspace, file_path);
+      const text = await readText(path);
+      const pieces = text.split(withLineEndsOf(text, old_string));
+      const found = pieces.length - 1;
+      if (found === 0) throw new ToolError("edit_no_occurrence_found", `old_string does not occur in ${file_path}.`);
+      if (found > 1 && !allow_multiple) {
+        const fix = "Include more of the text around it, or set allow_multiple.";
+        throw new ToolError("edit_expected_occurrence_mismatch", `old_string occurs ${found} times. ${fix}`);
+      }
+      return save(path, pieces.join(withLineEndsOf(text, new_string)));
+    }),
+});
