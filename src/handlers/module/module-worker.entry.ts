@@ -1,0 +1,97 @@
+// The process in which a module stays loaded. It serves one call at a time. Arguments: the module, and its stamp.
+import { Socket } from "node:net";
+import { messageOf } from "../../core/errors.ts";
+import { asObject } from "../../core/json.ts";
+import { inMib, MAX_OUTPUT_BYTES } from "../../core/limits.ts";
+import { splitLines } from "../../core/lines.ts";
+import { failed } from "../../core/outcome.ts";
+import type { Environment } from "../../core/places.ts";
+import { excerpt } from "../../core/text.ts";
+import { divert, invoke, thrown } from "./invoke.ts";
+import { loadModule } from "./load.ts";
+import {
+  type CallMessage,
+  CHANNEL_FD,
+  MAX_LOG_CHARACTERS,
+  type ModuleOutcome,
+  type WorkerMessage,
+} from "./messages.ts";
+import { stampOf } from "./stamp.ts";
+
+/** Time for what a handler has not awaited, such as a line for a log, when the worker is told to go. */
+const FAREWELL_MS: number = 200;
+
+const [path = "", trustedStamp] = process.argv.splice(2);
+const channel: Socket = new Socket({ fd: CHANNEL_FD });
+let env: Environment = { ...process.env };
+let logRoom: number = MAX_LOG_CHARACTERS;
+let controller: AbortController = new AbortController();
+
+function send(message: WorkerMessage, then?: () => void): void {
+  channel.write(`${JSON.stringify(message)}\n`, then);
+}
+
+function log(text: string): void {
+  if (logRoom > 0) send({ kind: "log", text: text.slice(0, logRoom) });
+  logRoom -= text.length;
+}
+
+function crash(outcome: ModuleOutcome): void {
+  send({ kind: "crashed", outcome }, () => process.exit(1));
+}
+
+function leave(): void {
+  channel.destroy();
+  setTimeout(() => process.exit(), FAREWELL_MS).unref();
+}
+
+/** Only what differs is touched, so that variables which the module set for itself stay. */
+function adopt(next: Environment): void {
+  for (const name of Object.keys(env)) if (next[name] === undefined) delete process.env[name];
+  for (const [name, value] of Object.entries(next)) if (value !== env[name]) process.env[name] = value;
+  env = next;
+}
+
+function lineFor(outcome: ModuleOutcome): string {
+  let problem: ModuleOutcome;
+  try {
+    const line = JSON.stringify(outcome);
+    if (Buffer.byteLength(line) <= MAX_OUTPUT_BYTES) return line;
+    problem = failed("too-much-output", `returned more than ${inMib(MAX_OUTPUT_BYTES)}`);
+  } catch (error) {
+    problem = failed("bad-output", `returned a value that is not JSON: ${excerpt(messageOf(error))}`);
+  }
+  // A deny stands, whatever came with it.
+  const { decision, reason } = (outcome.kind === "returned" && asObject(outcome.value)) || {};
+  if (decision !== "deny" && decision !== "stop") return JSON.stringify(problem);
+  const value = { decision, reason: typeof reason === "string" ? excerpt(reason, 10_000) : undefined };
+  return JSON.stringify({ kind: "returned", value });
+}
+
+async function answer(namespace: unknown, line: string): Promise<void> {
+  const call: CallMessage = JSON.parse(line);
+  if (call.env) adopt(call.env);
+  logRoom = MAX_LOG_CHARACTERS;
+  channel.write(`${lineFor(await invoke(namespace, call.event, call.payload, controller.signal))}\n`);
+  // A fresh signal for each call, so that listeners do not pile up.
+  controller = new AbortController();
+}
+
+async function start(): Promise<void> {
+  if (trustedStamp !== undefined && stampOf(path) !== trustedStamp)
+    return crash(failed("not-started", "was not loaded: its file changed after its trust was checked"));
+  const { namespace, imports } = await loadModule(path);
+  const lines = splitLines(Infinity, (line) => void answer(namespace, line), leave);
+  channel.on("data", lines.push);
+  send({ kind: "ready", imports });
+}
+
+divert(process.stdout, log);
+divert(process.stderr, log);
+channel.on("end", leave).on("error", leave);
+process.on("uncaughtException", (error) => crash(thrown("crashed", error)));
+process.on("SIGTERM", () => {
+  controller.abort();
+  leave();
+});
+start().catch((error: unknown) => crash(thrown("could not be loaded", error)));
