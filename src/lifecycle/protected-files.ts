@@ -1,0 +1,77 @@
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import picomatch from "picomatch";
+import { type Entry, isHook } from "../core/hook.ts";
+import { homeDir, isInside, stateDir } from "../core/places.ts";
+import type { Hooks } from "../engine/api.ts";
+import { scriptsOf } from "../shell/scripts.ts";
+import type { Touch } from "./shell-effects.ts";
+
+const MAX_PATH_LENGTH: number = 4096;
+const MAX_LINKS: number = 40;
+
+function attempt(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a write to this path would land, whether or not the file, or a link's target, exists yet. */
+function landingOf(path: string, links: number = 0): string {
+  const real = attempt(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path || links > MAX_LINKS) return real ?? path;
+  const folder = landingOf(dirname(path), links);
+  const target = attempt(() => readlinkSync(path));
+  return target === undefined ? join(folder, basename(path)) : landingOf(resolve(folder, target), links + 1);
+}
+
+function withAncestors(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
+}
+
+/** Extends `hooks.protects` to links, folders and globs. */
+export class ProtectedFiles {
+  readonly #hooks: Hooks;
+  #known: string[] | undefined;
+
+  constructor(hooks: Hooks) {
+    this.#hooks = hooks;
+  }
+
+  #scriptsOf(entry: Entry): string[] {
+    const handler = isHook(entry) ? entry.handler : undefined;
+    if (handler?.type === "module") return [handler.path];
+    if (handler?.type !== "command") return [];
+    const command = handler.args ? [handler.command, ...handler.args] : handler.command;
+    return scriptsOf(command, { HOME: homeDir(this.#hooks.env), ...entry.paths }).map(({ path }) => path);
+  }
+
+  /** Those that exist now. */
+  get #files(): string[] {
+    if (!this.#known) {
+      const { projectDir, env } = this.#hooks;
+      const { files, hooks } = this.#hooks.inspect();
+      const scripts = hooks.flatMap(({ entry }) => this.#scriptsOf(entry)).map((path) => resolve(projectDir, path));
+      this.#known = [...files, ...scripts, stateDir(env)].filter((path) => this.#hooks.protects(path));
+    }
+    return this.#known;
+  }
+
+  /** The protected file that this may change, if any. The path is absolute. */
+  hitBy({ path, whole, glob }: Touch): string | undefined {
+    if (path.length > MAX_PATH_LENGTH) return undefined;
+    const places = [...new Set([path, landingOf(path)])];
+    const direct = places.find((place) => this.#hooks.protects(place));
+    if (direct !== undefined) return direct;
+    if (glob) {
+      // Stars beyond the first few only cost time: a wider pattern can do no more than ask.
+      const matches = picomatch(
+        places.map((place) => place.replace(/^((?:[^*]*\*){4}).*/s, "$1").replace(/[()]/g, "\\$&")),
+      );
+      return this.#files.find((file) => (whole ? withAncestors(file) : [file]).some((each) => matches(each)));
+    }
+    return whole ? this.#files.find((file) => places.some((place) => isInside(place, file))) : undefined;
+  }
+}

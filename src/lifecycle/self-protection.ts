@@ -1,0 +1,55 @@
+// An agent must not switch off its own guards unasked. This is best effort: it reads a call, and cannot see what a
+// program will do. Fingerprints are the real defence, as they catch a changed hook however it was changed.
+import { resolve } from "node:path";
+import { asText } from "../core/json.ts";
+import { homeDir, stateDir } from "../core/places.ts";
+import type { ToolView } from "../core/tool-names.ts";
+import type { ToolCall } from "../core/verdict.ts";
+import type { Hooks } from "../engine/api.ts";
+import { fileWrittenBy } from "./file-change.ts";
+import { ProtectedFiles } from "./protected-files.ts";
+import { effectsOf, type Touch } from "./shell-effects.ts";
+
+/** For tools that are not built in, such as those of an MCP file server, only names can tell. */
+const WRITING_TOOL: RegExp = /write|edit|patch|replace|append|create|save|delete|remove|move|rename|copy/i;
+const PATH_ARGUMENT: RegExp = /path|file|dir|source|dest|target/i;
+
+function touchesOf(view: ToolView): Touch[] {
+  const file = fileWrittenBy(view);
+  if (file !== undefined) return [{ path: file }];
+  if (view.kind !== undefined || !WRITING_TOOL.test(view.name)) return [];
+  const values = Object.entries(view.args).flatMap(([name, value]) => (PATH_ARGUMENT.test(name) ? value : []));
+  return values.flatMap((path) =>
+    typeof path === "string" ? { path, whole: /delete|remove|move|rename/i.test(view.name) } : [],
+  );
+}
+
+/** Why a person must approve this call, if it may change which hooks run. Reading is never asked about. */
+export function touchesHooks(hooks: Hooks, call: ToolCall, cwd: string): string | undefined {
+  const view = hooks.tools.view("gemini", call);
+  const home = homeDir(hooks.env);
+  const { command, dir_path } = view.args;
+  const line = Array.isArray(command) ? command.map(String) : asText(command);
+  const runs = (view.kind === "shell" || view.kind === "monitor") && line !== undefined;
+  let touches = touchesOf(view);
+  if ((!runs && touches.length === 0) || !hooks.protects(stateDir(hooks.env))) return undefined;
+
+  const start = runs ? resolve(cwd, asText(dir_path) ?? "") : cwd;
+  if (runs) {
+    const effects = effectsOf(line, { ...hooks.env, HOME: home, PWD: start });
+    if (effects.management) return `This call runs "hookrail ${effects.management}", which changes which hooks run.`;
+    touches = effects.touches;
+  }
+  const files = new ProtectedFiles(hooks);
+  for (const touch of touches) {
+    const hit = files.hitBy({
+      ...touch,
+      path: resolve(
+        start,
+        touch.path.replace(/^~(?=\/|$)/, () => home),
+      ),
+    });
+    if (hit !== undefined) return `This call may change ${hit}, which decides what hooks do.`;
+  }
+  return undefined;
+}
