@@ -1,0 +1,47 @@
+import { inContextTag } from "../../core/text.ts";
+import { type BatchOutcome, withContext } from "../../lifecycle/index.ts";
+import { type Message, type Part, partsOf, type ToolOutput, textOf } from "./sdk.ts";
+
+function outputText({ type, value, reason }: ToolOutput): string {
+  if (type === "content") return textOf(value as Part[]);
+  return typeof value === "string" ? value : (reason ?? JSON.stringify(value) ?? "");
+}
+
+export function outputWithContext(output: ToolOutput, context: readonly string[]): ToolOutput {
+  if (context.length === 0) return output;
+  if (output.type === "content") {
+    return { ...output, value: [...(output.value as Part[]), { type: "text", text: inContextTag(context) }] };
+  }
+  const failed = output.type !== "text" && output.type !== "json";
+  return { type: failed ? "error-text" : "text", value: withContext(outputText(output), context) };
+}
+
+/** Changes to tool results that the SDK has already recorded. They are made in every later request. */
+export class Amendments {
+  readonly #byCall: Map<string | undefined, { of: string | undefined; change: BatchOutcome }[]> = new Map();
+
+  /** Some providers reuse ids, so a result is known by its text too, where there is one yet. */
+  add({ toolCallId, output }: Pick<Part, "toolCallId" | "output">, change: BatchOutcome): void {
+    if (change.error === undefined && change.context.length === 0) return;
+    const of = output === undefined ? undefined : outputText(output as ToolOutput);
+    this.#byCall.set(toolCallId, [{ of, change }, ...(this.#byCall.get(toolCallId) ?? [])]);
+  }
+
+  applyTo(message: Message): Message {
+    if (message.role !== "tool" || this.#byCall.size === 0) return message;
+    return {
+      ...message,
+      content: partsOf(message).map((part) => (part.type === "tool-result" ? this.#amend(part) : part)),
+    };
+  }
+
+  #amend(part: Part): Part {
+    const output = part.output as ToolOutput;
+    const change = this.#byCall
+      .get(part.toolCallId)
+      ?.find(({ of }) => of === undefined || of === outputText(output))?.change;
+    if (!change) return part;
+    const left = change.error === undefined ? output : { type: "error-text", value: change.error };
+    return { ...part, output: outputWithContext(left, change.context) };
+  }
+}

@@ -1,0 +1,32 @@
+// A tool without `execute` is run by the host, after the SDK has returned. Its calls are guarded on their way out.
+import { asObject, tryParseJson } from "../../core/json.ts";
+import { admit } from "../../lifecycle/admission.ts";
+import { withContext } from "../../lifecycle/index.ts";
+import { feedbackCall } from "./feedback.ts";
+import type { StepSetup } from "./model.ts";
+import type { Part, Tool } from "./sdk.ts";
+
+export function runsInHost(tool: Tool | undefined): boolean {
+  return tool !== undefined && !tool.execute && !tool.experimental_toolCaller?.bind;
+}
+
+/** The call with its final arguments, which the SDK then validates, or a stand-in that tells the model of the denial. */
+export async function guardHostCall({ setup, turn, tools }: StepSetup, part: Part): Promise<Part> {
+  const { toolName = "", toolCallId } = part;
+  if (!Object.hasOwn(tools, toolName) || !runsInHost(tools[toolName])) return part;
+  const input = asObject(tryParseJson(String(part.input).trim() || "{}"));
+  const { fields, context, refusal } = input
+    ? await admit(turn, {}, { tool_name: toolName, tool_input: input, tool_use_id: toolCallId })
+    : { fields: undefined, context: [], refusal: "Its arguments are not a JSON object." };
+  if (refusal !== undefined) {
+    turn.channel.emit({ type: "tool-denied", call: { name: toolName, args: input ?? {} }, reason: refusal });
+    const reason = withContext(`The call was denied: ${refusal}`, context);
+    return feedbackCall({ reason, denied: { toolName, input: input ?? {} } });
+  }
+  if (turn.listens("AfterTool")) {
+    const message = `The tool ${toolName} has no "execute", so AfterTool hooks do not see its results.`;
+    turn.channel.emit({ type: "warning", code: "tool-unguarded", message });
+  }
+  setup.amendments.add({ toolCallId }, { context });
+  return { ...part, input: JSON.stringify(fields?.tool_input) };
+}
