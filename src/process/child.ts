@@ -32,6 +32,10 @@ export type Finished = Ending & { stdout: string; stderr: string };
 /** How long output may trail the exit, as it does through `exec > >(tee log)`. */
 const TRAILING_OUTPUT_MS: number = 50;
 
+function endedItself({ kind }: Ending): boolean {
+  return kind === "exited" || kind === "signalled";
+}
+
 /** A process in a group of its own, good for one job. Only a job in progress keeps the host alive. */
 export class Child {
   readonly process: ChildProcess;
@@ -100,7 +104,7 @@ export class Child {
       this.#onChange = () => {
         if (this.#outputs.some((output) => output.overflowed)) return finish({ kind: "too-much-output" });
         if (!this.#ending) return;
-        if (this.#ending.kind === "not-started" || this.#outputs.every((output) => output.ended)) finish(this.#ending);
+        if (!endedItself(this.#ending) || this.#outputs.every((output) => output.ended)) finish(this.#ending);
         else trailing ??= finishAfter(TRAILING_OUTPUT_MS);
       };
       this.#onChange();
@@ -115,9 +119,9 @@ export class Child {
     else stdin?.end();
   }
 
-  #letGo({ kind }: Ending): void {
+  #letGo(ending: Ending): void {
     const { pid } = this.process;
-    if (pid !== undefined && (kind === "exited" || kind === "signalled")) {
+    if (pid !== undefined && endedItself(ending)) {
       forgetGroup(pid);
       for (const output of this.#outputs) output.handOver();
       this.pipes[0]?.destroy();

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { Child, type Finished, type Invocation, type Job } from "./child.ts";
 import { takeFreeSlot, waitForSlot } from "./slots.ts";
 
@@ -19,6 +20,8 @@ export async function runInSlot(
   signal: AbortSignal | undefined,
   start: () => Promise<Finished>,
 ): Promise<ProcessResult> {
+  // Any number of runs may share one signal.
+  if (signal) setMaxListeners(0, signal);
   let queuedMs = 0;
   let release = takeFreeSlot();
   if (!release && !signal?.aborted) {

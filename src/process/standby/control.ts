@@ -1,0 +1,8 @@
+// What the host and a gate say to each other. End of input, at any point, tells the gate to exit.
+export const CONTROL_FD: number = 3;
+/** A socket on which Node's gate practises reading and writing, since the real stdio must stay untouched. */
+export const REHEARSAL_FD: number = 4;
+
+export const GO: string = "\n";
+/** Node only: there is time to warm up. */
+export const REHEARSE: string = "r";
