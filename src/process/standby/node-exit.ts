@@ -2,7 +2,7 @@
 import { closeSync, readSync, writeSync } from "node:fs";
 import { CONTROL_FD } from "./control.ts";
 
-type Internals = typeof process & { reallyExit: unknown; moduleLoadList: string[] };
+type Internals = typeof process & { reallyExit: unknown; moduleLoadList: string[]; _exiting?: boolean };
 
 /** These hold ports, locks or buffers until the process is really gone. Any listening server loads `cluster`. */
 const HOLDS_RESOURCES: RegExp = /^NativeModule (cluster|dgram|sqlite|worker_threads|inspector|trace_events|wasi|v8)$/;
@@ -10,28 +10,21 @@ const IDLE_RESOURCES: RegExp = /^(PipeWrap|Timeout|Immediate|CloseReq)$/;
 
 export function reportExitEarly(): void {
   const node = process as Internals;
-  const { emit, reallyExit, dlopen, kill, pid, moduleLoadList } = node;
+  const { reallyExit, dlopen, kill, pid, moduleLoadList } = node;
   const [close, read, write] = [closeSync, readSync, writeSync];
   const loadedBefore = moduleLoadList.length;
+  const message = Buffer.alloc(1);
   let hasAddon = false;
-  node.dlopen = (...args) => {
-    hasAddon = true;
-    dlopen(...args);
-  };
 
   const nothingFollows = (): boolean =>
     !hasAddon &&
     node.emit === emit &&
     node.reallyExit === reallyExit &&
-    node.listenerCount("exit") === 1 &&
+    node.listenerCount("exit") === 0 &&
     node.getActiveResourcesInfo().every((resource) => IDLE_RESOURCES.test(resource)) &&
     !moduleLoadList.slice(loadedBefore).some((name) => HOLDS_RESOURCES.test(name));
 
-  const message = Buffer.alloc(1);
-  for (let round = 0; round < 2; round++) nothingFollows();
-  node.on("exit", (code) => {
-    // After a crash, with code 1, Node has yet to print the error.
-    if ((code !== 0 && code !== 2) || !(node as { _exiting?: boolean })._exiting || !nothingFollows()) return;
+  function report(code: number): void {
     try {
       close(1);
       close(2);
@@ -42,5 +35,21 @@ export function reportExitEarly(): void {
     } catch {
       // The script closed one of these itself. The real exit code will do.
     }
-  });
+  }
+
+  // A listener would not know whether another had run before it and left work behind.
+  function emit(this: unknown, ...args: unknown[]): boolean {
+    const [event, code] = args;
+    // After a crash, with code 1, Node has yet to print the error.
+    if (event === "exit" && (code === 0 || code === 2) && node._exiting && nothingFollows()) report(code);
+    return Reflect.apply(Object.getPrototypeOf(node).emit, this, args);
+  }
+
+  Object.defineProperty(node, "emit", { value: emit, writable: true, configurable: true });
+  node.dlopen = (...args) => {
+    hasAddon = true;
+    dlopen(...args);
+  };
+  // Compiles it now.
+  nothingFollows();
 }

@@ -21,6 +21,13 @@ export async function rehearse(script: string): Promise<void> {
     for (const name of builtins) await import(name);
   }
 
+  // Closing a socket looks at process.stderr, and creating that would make the real descriptor non-blocking.
+  const stderr = Object.getOwnPropertyDescriptor(process, "stderr") ?? {};
+  Object.defineProperty(process, "stderr", { value: undefined });
+  await rehearseStreams(load).finally(() => Object.defineProperty(process, "stderr", stderr));
+}
+
+async function rehearseStreams(load: NodeJS.Require): Promise<void> {
   const { Socket } = load("node:net") as typeof import("node:net");
   load("node:tty");
   const socket = new Socket({ fd: REHEARSAL_FD, allowHalfOpen: true });

@@ -1,4 +1,6 @@
 """Imported by Python before it opens the hook's script. Waits for the host, and leaves no trace of itself."""
+import atexit
+import gc
 import os
 import sys
 
@@ -37,9 +39,19 @@ def shadows(script, names):
     return any(entry.partition(".")[0] in names for entry in os.listdir(os.path.dirname(os.path.realpath(script))))
 
 
-def wait():
-    import gc
+def hasten_exit():
+    """Searching what is loaded by now for garbage takes most of Python's shutdown, so it is frozen."""
 
+    def thaw_if_needed():
+        # A frozen object could keep an unclosed file alive, and its buffer would be lost.
+        if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+            gc.unfreeze()
+
+    atexit.register(thaw_if_needed)
+    gc.freeze()
+
+
+def wait():
     gate = os.environ.pop("PYTHONPATH")
     sys.path.remove(gate)
     sys.path_importer_cache.pop(gate, None)
@@ -50,7 +62,7 @@ def wait():
         usable = False
     preloaded = {name.partition(".")[0] for name in set(sys.modules) - before}
     started = stamps()
-    gc.freeze()  # What is loaded by now need not be searched for garbage at exit.
+    hasten_exit()
 
     if not os.read(CONTROL, 1):
         os._exit(0)
