@@ -1,5 +1,6 @@
 // A script must see and do the same from a standby, from a direct start, and through a plain shell.
 import { symlinkSync } from "node:fs";
+import { builtinModules } from "node:module";
 import { describe, expect, test } from "vitest";
 import { type Scratch, scratch } from "../support/scratch.ts";
 import { handlerIn } from "./support.ts";
@@ -71,6 +72,7 @@ describe("Node", () => {
       2,
     ],
     ["process.exit", "g.js", 'console.error("no"); process.exit(2)', 2],
+    ["preloaded modules", "g.mjs", `${NODE_VIEW} view(); // ${builtinModules.map((name) => `"${name}"`)}`, 0],
     ["a throw", "g.js", 'throw new Error("boom")', 1],
     ["a throw after exitCode is set", "g.js", 'process.exitCode = 2; setTimeout(() => { throw new Error("boom") })', 1],
     ["a rejection", "g.mjs", 'await Promise.reject(new Error("boom"))', 1],
