@@ -134,6 +134,30 @@ describe("Node", () => {
     },
   );
 
+  test.each([
+    ["g.js", 'const p = require("pkg"); console.log(p.view(), require("./lib/own"), Object.keys(require.cache))'],
+    ["g.mjs", 'import p from "pkg"; import own from "./lib/own.js"; console.log(p.view().slice(0, 4), own)'],
+    ["g.js", 'require("pkg").fail()'],
+    ["g.js", 'require("./lib/broken")'],
+    ["g.js", 'require("./lib/dynamic").then(console.log)'],
+    ["g.js", 'require("module").wrapper[0] += "console.log(1);"; require("pkg")'],
+    ["g.js", 'if (!process.pid) require("pkg"); try { require("absent") } catch (error) { console.log(error.code) }'],
+  ])("modules compiled ahead: %s %s", async (file, source) => {
+    const t = scratch();
+    t.write("node_modules/pkg/package.json", { exports: "./main.js" });
+    t.write("node_modules/pkg/inner.js", "\uFEFFconsole.log('loaded'); module.exports = 1");
+    t.write(
+      "node_modules/pkg/main.js",
+      `#!/bin/sh\nexports.fail = () => null.x; exports.view = () => [this === exports, __filename, __dirname, require("./inner"),
+        module.parent?.id, require.main?.id, require.resolve("./inner"), /main.js:[0-9:]+/.exec(new Error().stack)[0]]`,
+    );
+    t.write("lib/own.js", "module.exports = [arguments.length, module.loaded]");
+    t.write("lib/broken.js", "}{");
+    t.write("lib/dynamic.js", 'module.exports = import("./own.js")');
+    t.write(file, source);
+    await compare(t, `node ${file}`);
+  });
+
   test("inline code, args, and sh", async () => {
     const t = scratch();
     t.write("g.js", `${NODE_VIEW} view()`);

@@ -116,6 +116,25 @@ describe("what a process inherits is as of the event", () => {
   });
 
   test.each([
+    ["lib/own.js", 'module.exports = "new"', true],
+    ["node_modules/pkg/a.js", 'module.exports = "new"', true],
+    ["node_modules/pkg/package.json", '{ "main": "b.js" }', false],
+    ["lib/node_modules/pkg/index.js", 'module.exports = "new"', false],
+  ])("a module: %s", async (file, content, warm) => {
+    const { t, prepare, run } = setUp();
+    t.write("g.js", 'console.log(require("./lib/own"))');
+    t.write("lib/own.js", 'module.exports = require("pkg")');
+    t.write("node_modules/pkg/package.json", { main: "a.js" });
+    t.write("node_modules/pkg/a.js", 'module.exports = "old"');
+    t.write("node_modules/pkg/b.js", 'module.exports = "new"');
+    await prepare("node g.js");
+    t.write(file, content);
+    const outcome = await run("node g.js");
+    expect(outcome.stdout).toBe("new\n");
+    if (warm) expect(outcome.warm).toBe(true);
+  });
+
+  test.each([
     ["echo $SECONDS", ""],
     ["node g.js", "console.log(Math.floor(Math.max(process.uptime(), performance.now() / 1000)))"],
   ])("clocks leave out the wait: %s", async (line, source) => {
@@ -154,6 +173,15 @@ test.each([
   handler.prepare?.(callOf(": > ran", options));
   await sleep(300);
   expect([standbysIn(t.project), t.exists("ran")]).toEqual([[], false]);
+});
+
+test("descriptors are blocking until the script makes a stream of them, as in a cold run", async () => {
+  const { t, prepare, run } = setUp();
+  const flags = `console.error([0, 1].map((fd) => /flags:.*/.exec(require("fs").readFileSync("/proc/self/fdinfo/" + fd, "utf8"))[0]));`;
+  t.write("g.js", `${flags} process.stdin; process.stdout; ${flags}`);
+  const cold = await handlerIn(t).run("node g.js");
+  await prepare("node g.js");
+  expect(await run("node g.js")).toMatchObject({ warm: true, stderr: cold.stderr });
 });
 
 test("a timeout ends a standby's run, and counts from the event", async () => {

@@ -6,3 +6,5 @@ export const REHEARSAL_FD: number = 4;
 export const GO: string = "\n";
 /** Node only: there is time to warm up. */
 export const REHEARSE: string = "r";
+/** From Node's gate, in place of an exit code: what it prepared is out of date, and it has run nothing. */
+export const STALE: string = "s";

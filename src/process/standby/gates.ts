@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { runtimeFile } from "../../core/places.ts";
 import type { Invocation } from "../child.ts";
 import { CONTROL_FD } from "./control.ts";
+import { foldersUpFrom } from "./stamp.ts";
 
 export interface Gate {
   /** The real name of the executable. A shim or wrapper has another, or is no binary, and so is never started ahead. */
@@ -38,7 +39,7 @@ const node: Gate = {
       return undefined;
     const gate = gateFile("node-gate.cjs", consulted);
     // To resolve --require, Node reads and remembers the package.json that governs the working directory.
-    for (let dir = cwd, last = ""; dir !== last; last = dir, dir = dirname(dir)) {
+    for (const dir of foldersUpFrom(cwd)) {
       consulted.push(join(dir, "package.json"));
       if (existsSync(join(dir, "package.json"))) break;
     }

@@ -5,6 +5,7 @@ import type { Invocation } from "../child.ts";
 import { findProgram, statOf } from "../find-program.ts";
 import { GATES, type Gate } from "./gates.ts";
 import { interpreterOf } from "./interpreter.ts";
+import { stampOf } from "./stamp.ts";
 
 export interface Command {
   invocation: Invocation;
@@ -45,11 +46,11 @@ export function routeOf({ invocation, words }: Command): Route {
   const gatedDirect = direct && gatedOf(direct, consulted);
   const gated = gatedDirect ?? gatedOf(invocation, consulted);
   const paths = [...new Set(consulted)];
-  const stamp = stampOf(invocation.cwd, paths);
+  const stamp = stateOf(invocation.cwd, paths);
   return {
     cold: direct && gatedDirect ? direct : invocation,
     gated: stamp === undefined ? undefined : gated,
-    isCurrent: () => stampOf(invocation.cwd, paths) === stamp,
+    isCurrent: () => stateOf(invocation.cwd, paths) === stamp,
   };
 }
 
@@ -77,16 +78,11 @@ function gatedOf(cold: Invocation, consulted: string[]): Gated | undefined {
   return gate && invocation && { gate, invocation };
 }
 
-function stampOf(cwd: string, paths: readonly string[]): string | undefined {
+function stateOf(cwd: string, paths: readonly string[]): string | undefined {
   const inherited = inheritedState();
   if (inherited === undefined) return undefined;
   const folder = statOf(cwd);
-  let stamp = `${inherited} ${folder?.dev}:${folder?.ino}`;
-  for (const path of paths) {
-    const file = statOf(path);
-    stamp += file ? ` ${file.ino}:${file.ctimeMs}:${file.size}` : " -";
-  }
-  return stamp;
+  return `${inherited} ${folder?.dev}:${folder?.ino}${stampOf(paths)}`;
 }
 
 /** The umask and the ids. `process.umask()` would set the mask to read it, under the feet of the host's other threads. */

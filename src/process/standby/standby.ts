@@ -1,8 +1,10 @@
 import type { Socket } from "node:net";
 import { Child, type Finished, type Job } from "../child.ts";
 import { forgetGroup, killGroup } from "../groups.ts";
-import { CONTROL_FD, GO, REHEARSAL_FD, REHEARSE } from "./control.ts";
+import { CONTROL_FD, GO, REHEARSAL_FD, REHEARSE, STALE } from "./control.ts";
 import type { Gated } from "./route.ts";
+
+const REPORTS: readonly string[] = ["0", "2", STALE];
 
 /** An interpreter that has started and waits at its gate. It serves one job, so every run is a fresh process. */
 export class Standby {
@@ -12,7 +14,7 @@ export class Standby {
   readonly #gone: Promise<unknown>;
   /** Whether the gate took all that it was sent. A socket that is closed on unread input resets its peer. */
   readonly #heard: Promise<boolean>;
-  #reported = false;
+  #report: string | undefined;
   #canRehearse: boolean;
 
   constructor({ gate, invocation }: Gated) {
@@ -22,9 +24,10 @@ export class Standby {
     this.#control = this.child.pipes[CONTROL_FD];
     this.#gone = new Promise((resolve) => this.child.process.on("exit", resolve).on("error", resolve));
     this.#heard = new Promise((resolve) => this.#control?.on("close", (hadError) => resolve(!hadError)));
-    this.#control?.on("data", (code: Buffer) => {
-      this.#reported = true;
-      this.child.conclude({ kind: "exited", code: Number(code.toString()) });
+    this.#control?.on("data", (report: Buffer) => {
+      if (!REPORTS.includes(report.toString())) return;
+      this.#report = report.toString();
+      this.child.conclude({ kind: "exited", code: Number(this.#report) });
     });
   }
 
@@ -40,16 +43,16 @@ export class Standby {
     this.#control?.write(REHEARSE);
   }
 
-  /** Undefined if the process died at its gate, so that none of the hook has run. */
+  /** Undefined if the process never passed its gate, so that none of the hook has run. */
   async run(job: Job): Promise<Finished | undefined> {
     const running = this.child.run(job);
     this.#control?.write(GO);
     const finished = await running;
-    const doubtful = finished.kind === "signalled" || (finished.kind === "exited" && !this.#reported);
+    const doubtful = finished.kind === "signalled" || (finished.kind === "exited" && this.#report === undefined);
     if (doubtful) this.#control?.ref();
     const ran = doubtful ? await this.#heard : finished.kind !== "not-started";
     setImmediate(() => this.#closePipes(CONTROL_FD));
-    return ran ? finished : undefined;
+    return ran && this.#report !== STALE ? finished : undefined;
   }
 
   /** For one that was never used. Resolves when it is gone, and does not hold the host open for that. */

@@ -13,30 +13,26 @@ PRELOADABLE = frozenset(
 )
 
 
-def imported_by(script):
-    with open(script, errors="replace") as source:
-        for line in source:
-            if line.startswith(("import ", "from ")):
-                words = line.replace(",", " ").split()
-                yield from words[1:2] if words[0] == "from" else words[1:]
+def imported_by(source):
+    for line in source.splitlines():
+        words = line.replace(",", " ").split()
+        if line.startswith("import "):
+            yield from words[1:]
+        elif line.startswith("from "):
+            yield from words[1:2]
 
 
 def rehearse(script):
-    for name in PRELOADABLE.intersection(imported_by(script)):
+    """Returns the names of the modules that it loaded."""
+    with open(script, errors="replace") as file:
+        source = file.read()
+    before = set(sys.modules)
+    for name in PRELOADABLE.intersection(imported_by(source)):
         __import__(name)
-    compile("def f(a):\n    return [b for b in a if b]\n", "", "exec")
+    compile("import a\ndef f(b):\n    if b: return {c: f'{c}' for c in a.d(b[0])}\n", "", "exec")
     if "json" in sys.modules:
         sys.modules["json"].loads(sys.modules["json"].dumps({"a": [1, "b"]}))
-
-
-def stamps():
-    """Changes when a package is installed, which may add a .pth file."""
-    return [os.path.exists(path) and os.stat(path).st_mtime_ns for path in sys.path]
-
-
-def shadows(script, names):
-    """Whether a module beside the script has the name of one that is already loaded."""
-    return any(entry.partition(".")[0] in names for entry in os.listdir(os.path.dirname(os.path.realpath(script))))
+    return {name.partition(".")[0] for name in set(sys.modules) - before}
 
 
 def hasten_exit():
@@ -51,31 +47,65 @@ def hasten_exit():
     gc.freeze()
 
 
+def stamp(folders):
+    """Changes when a package is installed, which may add a .pth file."""
+    return [os.stat(folder).st_ctime_ns if os.access(folder, os.F_OK) else None for folder in folders]
+
+
+def prepare(script):
+    """Returns a function that tells whether what was prepared still holds."""
+    try:
+        real, identity = os.path.realpath(script), os.stat(script).st_ino
+        installed = stamp(sys.path)
+        preloaded = rehearse(script)
+    except Exception:
+        return lambda: False
+
+    def holds():
+        try:
+            folder = os.path.dirname(real if os.stat(script).st_ino == identity else os.path.realpath(script))
+            shadowed = any(entry.partition(".")[0] in preloaded for entry in os.listdir(folder))
+        except OSError:
+            return False
+        return not shadowed and stamp(sys.path) == installed
+
+    return holds
+
+
+def import_real_sitecustomize():
+    """This file hides it. If there is none, `site` expects the ImportError."""
+    del sys.modules["sitecustomize"]
+    __import__("sitecustomize")
+
+
+def heard_go():
+    try:
+        return os.read(CONTROL, 1) != b""
+    except BaseException:
+        return False
+
+
 def wait():
     gate = os.environ.pop("PYTHONPATH")
     sys.path.remove(gate)
     sys.path_importer_cache.pop(gate, None)
-    script, before, usable = sys.argv[0], set(sys.modules), True
+    # One in the standard library's folder is the distribution's. Anyone else's waits for the event.
+    is_stock = os.path.exists(os.path.join(os.path.dirname(os.__file__), "sitecustomize.py"))
+    # Whatever is raised, Python would go on to the script, so nothing may skip the wait.
     try:
-        rehearse(script)
-    except Exception:
-        usable = False
-    preloaded = {name.partition(".")[0] for name in set(sys.modules) - before}
-    started = stamps()
-    hasten_exit()
-
-    if not os.read(CONTROL, 1):
-        os._exit(0)
-    os.close(CONTROL)
-    try:
-        usable = usable and stamps() == started and not shadows(script, preloaded)
-    except OSError:
-        usable = False
-    if not usable:
-        os.execv(sys.executable, sys.orig_argv)
+        if is_stock:
+            import_real_sitecustomize()
+    finally:
+        holds = prepare(sys.argv[0])
+        holds()
+        hasten_exit()
+        if not heard_go():
+            os._exit(0)
+        os.close(CONTROL)
+        if not holds():
+            os.execv(sys.executable, sys.orig_argv)
+    if not is_stock:
+        import_real_sitecustomize()
 
 
 wait()
-# This file hides the system's own. If there is none, `site` expects the ImportError.
-del sys.modules["sitecustomize"]
-import sitecustomize  # noqa: E402, F401

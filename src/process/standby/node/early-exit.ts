@@ -1,11 +1,11 @@
 // Runs in a Node standby. Shutting Node down takes as long as a small hook does, so the host is told the code first.
 import { closeSync, readSync, writeSync } from "node:fs";
-import { CONTROL_FD } from "./control.ts";
+import { CONTROL_FD } from "../control.ts";
 
 type Internals = typeof process & { reallyExit: unknown; moduleLoadList: string[]; _exiting?: boolean };
 
 /** These hold ports, locks or buffers until the process is really gone. Any listening server loads `cluster`. */
-const HOLDS_RESOURCES: RegExp = /^NativeModule (cluster|dgram|sqlite|worker_threads|inspector|trace_events|wasi|v8)$/;
+const HOLDS_RESOURCES: RegExp = /^NativeModule (cluster|dgram|sqlite|worker_threads|inspector|trace_events|wasi)$/;
 const IDLE_RESOURCES: RegExp = /^(PipeWrap|Timeout|Immediate|CloseReq)$/;
 
 export function reportExitEarly(): void {

@@ -1,9 +1,10 @@
 // Loaded with --require, before Node has resolved or read the hook's script. Waits for the host, then lets it run.
-import { readSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import Module from "node:module";
-import { CONTROL_FD, GO } from "./control.ts";
-import { reportExitEarly } from "./node-exit.ts";
-import { rehearse } from "./node-rehearsal.ts";
+import { CONTROL_FD, GO, STALE } from "../control.ts";
+import { reportExitEarly } from "./early-exit.ts";
+import { rehearse } from "./rehearsal.ts";
+import { Survey } from "./survey.ts";
 
 /** These call `Module.runMain` for the script, so replacing it holds the script back while the event loop turns. */
 const HOLDS_MAIN: boolean = /^(18|2[0-4])\./.test(process.versions.node);
@@ -38,17 +39,24 @@ function wait(): void {
   withoutTheWait(waitForGo);
 }
 
+function decline(): void {
+  writeSync(CONTROL_FD, STALE);
+  process.exit(1);
+}
+
 function rehearseAndWait(): void {
-  const { runMain } = Module;
+  const [{ runMain }, survey] = [Module, new Survey()];
   Module.runMain = (main) => {
     Module.runMain = runMain;
     // From a task of its own, so that the script's ticks and promises run in their usual order.
     const proceed = (): void =>
       void setImmediate(() => {
+        survey.isCurrent(); // Compiles the check.
         wait();
-        runMain(main);
+        if (survey.isCurrent()) runMain(main);
+        else decline();
       });
-    rehearse(process.argv[1] ?? "").then(proceed, proceed);
+    rehearse(process.argv[1] ?? "", survey).then(proceed, proceed);
   };
 }
 

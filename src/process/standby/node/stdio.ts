@@ -1,0 +1,35 @@
+// Creating process.stdin and its kin is slow, but it also makes their descriptors non-blocking, which would break
+// a script's `readFileSync(0)`. So they are created ahead, and that effect is put off until the script asks for one.
+type Name = "stdin" | "stdout" | "stderr";
+
+interface Pipe {
+  _handle?: { setBlocking(blocking: boolean): void; ref(): void; unref(): void };
+}
+
+const NAMES: readonly Name[] = ["stdin", "stdout", "stderr"];
+
+/** Parts of Node look at process.stderr as they load, so `work` must be over before the streams are hidden. */
+export async function withStdioCreated(work: () => Promise<void>): Promise<void> {
+  const streams = NAMES.map((name) => [name, process[name] as Pipe] as const);
+  try {
+    await work();
+  } finally {
+    for (const [name, stream] of streams) hideUntilUsed(name, stream);
+  }
+}
+
+function hideUntilUsed(name: Name, stream: Pipe): void {
+  const original = Object.getOwnPropertyDescriptor(process, name) ?? {};
+  const setUsed = (used: boolean): void => {
+    stream._handle?.setBlocking(!used);
+    stream._handle?.[used ? "ref" : "unref"]();
+  };
+  setUsed(false);
+  Object.defineProperty(process, name, {
+    get() {
+      Object.defineProperty(process, name, original);
+      setUsed(true);
+      return stream;
+    },
+  });
+}

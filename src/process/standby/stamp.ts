@@ -1,0 +1,17 @@
+import { dirname } from "node:path";
+import { statOf } from "../find-program.ts";
+
+/** Changes when one of these appears, goes, or is written to; for a folder, when its entries change. */
+export function stampOf(paths: Iterable<string>): string {
+  let stamp = "";
+  for (const path of paths) {
+    const file = statOf(path);
+    stamp += file ? ` ${file.ino}:${file.ctimeMs}:${file.size}` : " -";
+  }
+  return stamp;
+}
+
+/** The folder itself, and each one above it. */
+export function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+}
