@@ -9,6 +9,8 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const shellCall = (command, more) => ({ tool_name: "run_shell_command", tool_input: { command, ...more } });
 
+export const A_MEGABYTE = { description: "a line of a large file\n".repeat(44_000) };
+
 /** The usual inputs: one that a guard lets through, and one that it denies. */
 export function inputsWith(more) {
   return [

@@ -1,5 +1,5 @@
 // Unmodified command hooks, through the library.
-import { inputsWith } from "../lib/measure.mjs";
+import { A_MEGABYTE, inputsWith } from "../lib/measure.mjs";
 import { guards } from "../lib/place.mjs";
 
 const row = (name, lines, paced, more) => ({
@@ -10,7 +10,7 @@ const row = (name, lines, paced, more) => ({
 });
 
 const five = [1, 2, 3, 4, 5].map((n) => `node guards/guard.cjs ${n}`);
-const megabyte = inputsWith({ description: "a line of a large file\n".repeat(44_000) });
+const megabyte = inputsWith(A_MEGABYTE);
 
 export default [
   row("Node guard, CommonJS", ["node guards/guard.cjs"], { floor: 5, goal: 10 }),

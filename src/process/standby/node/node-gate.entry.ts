@@ -4,6 +4,7 @@ import Module from "node:module";
 import { CONTROL_FD, GO, STALE } from "../control.ts";
 import { reportExitEarly } from "./early-exit.ts";
 import { rehearse } from "./rehearsal.ts";
+import { createStdio } from "./stdio.ts";
 import { Survey } from "./survey.ts";
 
 /** These call `Module.runMain` for the script, so replacing it holds the script back while the event loop turns. */
@@ -34,17 +35,24 @@ function withoutTheWait(wait: () => void): void {
   waitedMs = now() - since;
 }
 
-function wait(): void {
-  reportExitEarly();
-  withoutTheWait(waitForGo);
-}
-
 function decline(): void {
   writeSync(CONTROL_FD, STALE);
   process.exit(1);
 }
 
-function rehearseAndWait(): void {
+function prepareAndWait(): void {
+  const hideStdio = createStdio();
+  const wait = (): void => {
+    hideStdio();
+    reportExitEarly();
+    withoutTheWait(waitForGo);
+  };
+  const inline = process.execArgv.some((flag) => flag === "-e" || flag === "--eval");
+  if (HOLDS_MAIN && !inline) rehearseBefore(wait);
+  else wait();
+}
+
+function rehearseBefore(wait: () => void): void {
   const [{ runMain }, survey] = [Module, new Survey()];
   Module.runMain = (main) => {
     Module.runMain = runMain;
@@ -65,8 +73,6 @@ process.execArgv.splice(0, 2);
 // A Worker loads this file again, with the variable gone.
 if (process.env.HOOKRAIL_GATE) {
   delete process.env.HOOKRAIL_GATE;
-  const inline = process.execArgv.some((flag) => flag === "-e" || flag === "--eval");
   if (hearsGo()) reportExitEarly();
-  else if (HOLDS_MAIN && !inline) rehearseAndWait();
-  else wait();
+  else prepareAndWait();
 }

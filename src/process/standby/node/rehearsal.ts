@@ -2,7 +2,6 @@
 import { createRequire } from "node:module";
 import { REHEARSAL_FD } from "../control.ts";
 import { precompile, usePrecompiled } from "./precompile.ts";
-import { withStdioCreated } from "./stdio.ts";
 import type { Survey } from "./survey.ts";
 
 /** Loading these does nothing that a script could see. */
@@ -14,11 +13,9 @@ const SURVEY_MS: number = 50;
 
 const load: NodeJS.Require = createRequire(__filename);
 
-export function rehearse(script: string, survey: Survey): Promise<void> {
-  return withStdioCreated(async () => {
-    await rehearseStreams();
-    await rehearseLoading(script, survey);
-  });
+export async function rehearse(script: string, survey: Survey): Promise<void> {
+  await rehearseStreams();
+  await rehearseLoading(script, survey);
 }
 
 async function rehearseStreams(): Promise<void> {

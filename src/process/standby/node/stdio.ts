@@ -8,14 +8,12 @@ interface Pipe {
 
 const NAMES: readonly Name[] = ["stdin", "stdout", "stderr"];
 
-/** Parts of Node look at process.stderr as they load, so `work` must be over before the streams are hidden. */
-export async function withStdioCreated(work: () => Promise<void>): Promise<void> {
+/** Returns the function that hides them. Parts of Node look at process.stderr as they load, so it is called last. */
+export function createStdio(): () => void {
   const streams = NAMES.map((name) => [name, process[name] as Pipe] as const);
-  try {
-    await work();
-  } finally {
+  return () => {
     for (const [name, stream] of streams) hideUntilUsed(name, stream);
-  }
+  };
 }
 
 function hideUntilUsed(name: Name, stream: Pipe): void {
