@@ -19,6 +19,8 @@ export interface Job {
   stdin?: string;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
+  /** Whether its output is known to pass through another process, as with `exec > >(tee log)`. */
+  relaysOutput?: boolean;
 }
 
 export type Ending =
@@ -29,8 +31,9 @@ export type Ending =
 
 export type Finished = Ending & { stdout: string; stderr: string };
 
-/** How long output may trail the exit, as it does through `exec > >(tee log)`. */
+/** How long output may trail the exit, if something still holds the pipes. */
 const TRAILING_OUTPUT_MS: number = 50;
+const RELAYED_OUTPUT_MS: number = 1000;
 
 function endedItself({ kind }: Ending): boolean {
   return kind === "exited" || kind === "signalled";
@@ -81,7 +84,7 @@ export class Child {
     this.#onChange?.();
   }
 
-  run({ stdin = "", timeoutMs, signal }: Job): Promise<Finished> {
+  run({ stdin = "", timeoutMs, signal, relaysOutput }: Job): Promise<Finished> {
     this.#feed(stdin);
     return new Promise((resolve) => {
       let trailing: NodeJS.Timeout | undefined;
@@ -105,7 +108,7 @@ export class Child {
         if (this.#outputs.some((output) => output.overflowed)) return finish({ kind: "too-much-output" });
         if (!this.#ending) return;
         if (!endedItself(this.#ending) || this.#outputs.every((output) => output.ended)) finish(this.#ending);
-        else trailing ??= finishAfter(TRAILING_OUTPUT_MS);
+        else trailing ??= finishAfter(relaysOutput ? RELAYED_OUTPUT_MS : TRAILING_OUTPUT_MS);
       };
       this.#onChange();
     });

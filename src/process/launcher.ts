@@ -1,7 +1,7 @@
 // Runs commands that recur, from a standby where one is waiting.
 import { Child, type Finished, type Job } from "./child.ts";
 import { dismissReaper } from "./groups.ts";
-import { type ProcessResult, runInSlot } from "./run.ts";
+import { ABORTED, type ProcessResult, runInSlot } from "./run.ts";
 import { CORES } from "./slots.ts";
 import { Pool, type Seat } from "./standby/pool.ts";
 import { type Command, HAS_FAST_PATHS } from "./standby/route.ts";
@@ -37,7 +37,7 @@ export class Launcher {
   async run(command: KeyedCommand, job: Job): Promise<ProcessResult & { warm: boolean }> {
     let warm = false;
     const result = await runInSlot(job.signal, async () => {
-      if (this.#closed) return { kind: "aborted", stdout: "", stderr: "" };
+      if (this.#closed) return ABORTED;
       const seat = this.#pool?.seat(command.key, command);
       const standby = seat && this.#pool?.take(seat);
       const served = standby && this.#track(standby.child, standby.run(job));
@@ -45,6 +45,7 @@ export class Launcher {
       const finished = served && (await served);
       warm = finished !== undefined;
       if (finished) return finished;
+      if (this.#closed || job.signal?.aborted) return ABORTED;
       const child = new Child(seat?.route.cold ?? command.invocation);
       return this.#track(child, child.run(job));
     });

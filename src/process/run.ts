@@ -7,6 +7,8 @@ export type ProcessRequest = Invocation & Job;
 /** Output so far is kept however the process ended. `queuedMs` was not counted against the timeout. */
 export type ProcessResult = Finished & { queuedMs: number };
 
+export const ABORTED: Finished = { kind: "aborted", stdout: "", stderr: "" };
+
 /**
  * Runs a program to its own exit, without a shell. Never rejects. On timeout, abort, too much output or the host's
  * death, its whole process group is ended; otherwise its background children are left alone.
@@ -30,7 +32,7 @@ export async function runInSlot(
     queuedMs = performance.now() - since;
   }
   try {
-    if (signal?.aborted) return { kind: "aborted", stdout: "", stderr: "", queuedMs };
+    if (signal?.aborted) return { ...ABORTED, queuedMs };
     return { ...(await start()), queuedMs };
   } catch (error) {
     return { kind: "not-started", error, stdout: "", stderr: "", queuedMs };

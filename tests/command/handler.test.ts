@@ -129,6 +129,23 @@ test("Python reads and writes UTF-8 in any locale", async () => {
   expect(result.stdout).toBe("2 汉字\n");
 });
 
+test.each([false, true])("stdio can be opened by name, as with real pipes (standbys: %s)", async (standbys) => {
+  const t = scratch();
+  const { run, prepare } = handlerIn(t, { standbys });
+  t.write("g.js", "");
+  await run("node g.js");
+  t.write("g.js", 'console.log(require("fs").readFileSync("/dev/stdin", "utf8")); process.exitCode = 2');
+  const inline = "cat /dev/stdin > /dev/stdout; echo no > /dev/stderr; exit 2";
+  if (standbys) await prepare(inline);
+  expect(await run(inline)).toMatchObject({ code: 2, stdout: '{"n":1}', stderr: "no\n", warm: standbys });
+  expect(await run("node g.js")).toMatchObject({ code: 2, stdout: '{"n":1}\n' });
+  expect(await run("node", { args: ["g.js"] })).toMatchObject({ code: 2, stdout: '{"n":1}\n' });
+});
+
+test("output that is relayed may trail the exit", async () => {
+  expect((await handlerIn(scratch()).run("exec > >(sleep 0.2; cat); echo deny")).stdout).toBe("deny\n");
+});
+
 test("each way of failing has its own kind", async () => {
   const { run } = handlerIn(scratch());
   expect((await run("sleep 60", { timeoutMs: 50 })).failure.kind).toBe("timeout");

@@ -17,7 +17,8 @@ export function createHandler({ standbys }: HandlerOptions): Handler<CommandSpec
       const { timeoutMs } = call.hook;
       try {
         const plan = planOf(call);
-        const result = await launcher.run(plan, { stdin: call.json, timeoutMs, signal: call.signal });
+        const job = { stdin: call.json, timeoutMs, signal: call.signal, relaysOutput: plan.relaysOutput };
+        const result = await launcher.run(plan, job);
         const { stdout, stderr, queuedMs, warm } = result;
         return { ...outcomeOf(result, plan, timeoutMs), stdout, stderr, queuedMs, warm };
       } catch (error) {

@@ -1,8 +1,7 @@
 // Python and dash exit 2 for a script that is not there, which would read as a deny.
 import { basename } from "node:path";
-import { pathFrom, statOf } from "../../process/find-program.ts";
+import { statOf } from "../../process/find-program.ts";
 import { readCommandLine } from "../../shell/commands.ts";
-import { scriptsOf } from "../../shell/scripts.ts";
 import type { Plan } from "./plan.ts";
 
 const COMPLAINT: RegExp = /No such file|can(no|')t (open|find)|not (found|recognized)/i;
@@ -11,13 +10,11 @@ const PLUMBING: RegExp = /^(cd|cat|echo|printf|exec|env|export|set|timeout)$/;
 
 /** The absent script that explains why the command failed. If the failure could be the hook's own answer, none. */
 export function missingScript(
-  { source, invocation }: Plan,
+  { source, scripts, invocation }: Plan,
   code: number | undefined,
   stderr: string,
 ): string | undefined {
-  const { env, cwd } = invocation;
-  const scripts = scriptsOf(source, env).map(({ path }) => path);
-  const missing = scripts.filter((path) => !statOf(pathFrom(cwd, path)));
+  const missing = scripts.filter((path) => !statOf(path));
   if (missing.length === 0) return undefined;
 
   const lines = stderr.slice(-4096).trim().split("\n");
@@ -26,7 +23,7 @@ export function missingScript(
   const blamed = missing.find((path) => complaints.some((line) => line.includes(basename(path))));
   if (code !== 2 && code !== undefined && code !== 127) return blamed;
 
-  const { commands } = readCommandLine(source, env);
+  const { commands } = readCommandLine(source, invocation.env);
   const actors = commands.filter(({ program }) => !PLUMBING.test(program));
   // With stderr silenced there is no complaint to go by, but a lone interpreter cannot have run anything.
   if (actors.length === 1 && missing.length === scripts.length && stderr.trim() === "") {

@@ -3,76 +3,86 @@ import { isAbsolute, resolve } from "node:path";
 import type { CommandSpec } from "../../core/hook.ts";
 import type { Environment } from "../../core/places.ts";
 import type { Invocation } from "../../process/child.ts";
-import { statOf } from "../../process/find-program.ts";
+import { pathFrom, statOf } from "../../process/find-program.ts";
 import { IS_WINDOWS } from "../../process/groups.ts";
 import type { KeyedCommand } from "../../process/launcher.ts";
+import { stampOf } from "../../process/stamp.ts";
 import { replaceReferences } from "../../shell/placeholders.ts";
 import { plainCommand } from "../../shell/plain.ts";
 import { scriptsOf } from "../../shell/scripts.ts";
 import { asPosixLine } from "../../shell/windows.ts";
 import type { Launch } from "../handler.ts";
+import { codeOfCommand, withRealPipes } from "./real-pipes.ts";
 import { shellCall } from "./shells.ts";
 
-export interface Plan extends KeyedCommand {
+interface Call {
+  invocation: Invocation;
   /** The command as a POSIX line, or as words. */
   source: string | string[];
+  words?: string[] | undefined;
 }
 
-interface Plans {
-  atRoot: Plan;
-  followsCwd: boolean;
-  /** For the last other folder that it ran in. */
-  elsewhere?: Plan;
+export interface Plan extends KeyedCommand, Pick<Call, "source"> {
+  /** The absolute paths of the scripts that it names, and their state when the plan was made. */
+  scripts: string[];
+  stamp: string;
+  namesRelativeScript: boolean;
+  relaysOutput: boolean;
 }
 
 /** Planning parses the command, so plans are kept for as long as the engine keeps the hook and its environment. */
-const kept: WeakMap<Environment, WeakMap<object, Plans>> = new WeakMap();
+const kept: WeakMap<Environment, WeakMap<object, { atRoot?: Plan; elsewhere?: Plan }>> = new WeakMap();
 
 export function planOf(launch: Launch<CommandSpec>): Plan {
-  const plans = plansOf(launch);
-  if (!plans.followsCwd || launch.cwd === launch.projectDir) return plans.atRoot;
-  const cwd = resolve(launch.projectDir, launch.cwd);
+  const { hook, env, projectDir } = launch;
+  const plans = kept.get(env)?.get(hook) ?? {};
+  if (!plans.atRoot) kept.set(env, (kept.get(env) ?? new WeakMap()).set(hook, plans));
+  const planIn = (cwd: string, last: Plan | undefined): Plan =>
+    last?.invocation.cwd === cwd && stampOf(last.scripts) === last.stamp ? last : makePlan(launch, cwd);
+
+  plans.atRoot = planIn(projectDir, plans.atRoot);
+  if (!hook.handler.followsCwd || launch.cwd === projectDir || plans.atRoot.namesRelativeScript) return plans.atRoot;
+  const cwd = resolve(projectDir, launch.cwd);
   if (!statOf(cwd)?.isDirectory()) return plans.atRoot;
-  if (plans.elsewhere?.invocation.cwd !== cwd) plans.elsewhere = makePlan(launch, cwd);
+  plans.elsewhere = planIn(cwd, plans.elsewhere);
   return plans.elsewhere;
 }
 
-function plansOf(launch: Launch<CommandSpec>): Plans {
-  const { hook, env, projectDir } = launch;
-  const known = kept.get(env)?.get(hook);
-  if (known?.atRoot.invocation.cwd === projectDir) return known;
-  const atRoot = makePlan(launch, projectDir);
-  const followsCwd =
-    hook.handler.followsCwd &&
-    scriptsOf(atRoot.source, { ...env, PWD: undefined }).every(({ path }) => isAbsolute(path));
-  const plans = { atRoot, followsCwd };
-  kept.set(env, (kept.get(env) ?? new WeakMap()).set(hook, plans));
-  return plans;
+function makePlan(launch: Launch<CommandSpec>, cwd: string): Plan {
+  const { once, event } = launch.hook;
+  const { invocation, source, words } = callOf(launch, cwd);
+  // Without PWD, a script under $PWD or $(pwd) counts as relative.
+  const named = scriptsOf(source, { ...invocation.env, PWD: undefined }).map(({ path }) => path);
+  const scripts = named.map((path) => pathFrom(cwd, path));
+  const stamp = stampOf(scripts);
+  const code = codeOfCommand(invocation, scripts);
+  const piped = withRealPipes(invocation, code);
+  return {
+    ...(piped ? { invocation: piped } : { invocation, words }),
+    key: JSON.stringify(piped ?? invocation),
+    recurs: !once && event !== "SessionStart" && event !== "SessionEnd",
+    relaysOutput: /> >\(/.test(`${code}${piped?.args}`),
+    source,
+    scripts,
+    stamp,
+    namesRelativeScript: named.some((path) => !isAbsolute(path)),
+  };
 }
 
-function makePlan({ hook, env: given }: Launch<CommandSpec>, cwd: string): Plan {
+function callOf({ hook, env: given }: Launch<CommandSpec>, cwd: string): Call {
   const { command, args, shell, quotedPlaceholders } = hook.handler;
   const env = environmentFor(given, hook.handler, cwd);
   const names = Object.keys(hook.paths);
-  const recurs = !hook.once && hook.event !== "SessionStart" && hook.event !== "SessionEnd";
-  const planned = (invocation: Invocation, source: Plan["source"], words?: string[]): Plan => ({
-    invocation,
-    source,
-    words,
-    recurs,
-    key: JSON.stringify(invocation),
-  });
-
   if (args) {
     const fill = (word: string): string =>
       replaceReferences(word, names, (name) => env[name] ?? hook.paths[name] ?? "");
     const [program, filled] = [fill(command), args.map(fill)];
-    return planned({ program, args: filled, cwd, env }, [program, ...filled]);
+    return { invocation: { program, args: filled, cwd, env }, source: [program, ...filled] };
   }
   const placeholders = { names, inSingleQuotes: quotedPlaceholders };
   const { posixLine, ...call } = shellCall(shell, command, placeholders, { env, cwd, windows: IS_WINDOWS });
   const words = posixLine === undefined ? undefined : plainCommand(posixLine, env);
-  return planned({ ...call, cwd, env }, posixLine ?? asPosixLine(command), words);
+  return { invocation: { ...call, cwd, env }, source: posixLine ?? asPosixLine(command), words };
 }
 
 /** The same whether or not a shell stands between us and the program. */

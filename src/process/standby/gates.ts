@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { runtimeFile } from "../../core/places.ts";
 import type { Invocation } from "../child.ts";
+import { foldersUpFrom } from "../stamp.ts";
 import { CONTROL_FD } from "./control.ts";
-import { foldersUpFrom } from "./stamp.ts";
 
 export interface Gate {
   /** The real name of the executable. A shim or wrapper has another, or is no binary, and so is never started ahead. */

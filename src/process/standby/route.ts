@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Invocation } from "../child.ts";
 import { findProgram, statOf } from "../find-program.ts";
+import { stampOf } from "../stamp.ts";
 import { GATES, type Gate } from "./gates.ts";
 import { interpreterOf } from "./interpreter.ts";
-import { stampOf } from "./stamp.ts";
 
 export interface Command {
   invocation: Invocation;

@@ -16,6 +16,7 @@ export class Standby {
   readonly #heard: Promise<boolean>;
   #report: string | undefined;
   #canRehearse: boolean;
+  #used = false;
 
   constructor({ gate, invocation }: Gated) {
     this.child = new Child(invocation, gate.talks ? 2 : 1);
@@ -23,6 +24,7 @@ export class Standby {
     this.#canRehearse = gate.talks ?? false;
     this.#control = this.child.pipes[CONTROL_FD];
     this.#gone = new Promise((resolve) => this.child.process.on("exit", resolve).on("error", resolve));
+    void this.#gone.then(() => this.#used || this.dismiss());
     this.#heard = new Promise((resolve) => this.#control?.on("close", (hadError) => resolve(!hadError)));
     this.#control?.on("data", (report: Buffer) => {
       if (!REPORTS.includes(report.toString())) return;
@@ -45,6 +47,7 @@ export class Standby {
 
   /** Undefined if the process never passed its gate, so that none of the hook has run. */
   async run(job: Job): Promise<Finished | undefined> {
+    this.#used = true;
     const running = this.child.run(job);
     this.#control?.write(GO);
     const finished = await running;
