@@ -57,6 +57,8 @@ export function safeTextLength(source: string): number {
   // A final repeat cannot fail, so nothing is retried because of it.
   if (/(?<!\\)\.\*$/.test(source)) group.last = ONE_WAY;
   const { ways, degree } = costOf(group);
-  // One degree more, as a match may start anywhere.
-  return Math.floor((STEP_BUDGET / (ways * (source.length + 1))) ** (1 / (degree + 1))) - 1;
+  // Without an anchor, a match may start anywhere.
+  const anchored = source.startsWith("^") && group.earlier.ways === 0;
+  const power = Math.max(1, anchored ? degree : degree + 1);
+  return Math.floor((STEP_BUDGET / (ways * (source.length + 1))) ** (1 / power)) - 1;
 }

@@ -1,62 +1,21 @@
 // Finds every command that a line would run, without running any.
-import { type Command, type For, forEachChild, type Pipeline, parse, type SyntaxNode } from "unbash";
+import { type Command, type For, forEachChild, type Pipeline, type SyntaxNode } from "unbash";
 import { isAmong, readArguments } from "./options.ts";
-import { assign, redirectsOf, type SimpleCommand, wordsOf } from "./simple-command.ts";
 import {
-  expandToWords,
-  pathFrom,
-  plainWord,
-  programName,
-  type ShellState,
-  type Variables,
-  variable,
-  type Word,
-} from "./words.ts";
+  type CommandLine,
+  dirAfter,
+  mayDescend,
+  parseWithin,
+  type Reading,
+  type Shell,
+  spend,
+  subshell,
+} from "./reading.ts";
+import { assign, redirectsOf, type SimpleCommand, wordsOf, writtenText } from "./simple-command.ts";
+import { expandToWords, plainWord, programName, type Variables, variable } from "./words.ts";
 import { readsCommands, type Wrapped, wrappedBy } from "./wrappers.ts";
 
-export interface CommandLine {
-  /** With those in substitutions, `sh -c` and `eval`. A wrapper such as `sudo` is followed by the command that it runs. */
-  commands: SimpleCommand[];
-  /** Whether it may run something that is not listed: it has a syntax error, or decides on a program as it runs. */
-  doubt: boolean;
-  /** Whether it holds a variable or a substitution. */
-  expands: boolean;
-}
-
-interface Reading extends CommandLine {
-  /** Nested text is parsed again at each level, and loops repeat. This keeps the work in proportion to the line. */
-  fuel: number;
-}
-
-interface Shell extends ShellState {
-  readonly reading: Reading;
-  readonly depth: number;
-  readonly fedBy: readonly SimpleCommand[];
-}
-
-const MAX_DEPTH: number = 24;
 const MAX_FEEDERS: number = 32;
-
-function spend(reading: Reading, amount: number): boolean {
-  reading.fuel -= amount;
-  if (reading.fuel < 0) reading.doubt = true;
-  return reading.fuel >= 0;
-}
-
-/** A copy whose `cd` and assignments leave the original alone. */
-function subshell(shell: Shell, changes: Partial<Shell> = {}): Shell {
-  return { ...shell, assigned: new Map(spend(shell.reading, shell.assigned.size) ? shell.assigned : []), ...changes };
-}
-
-function mayDescend({ reading, depth }: Shell, length: number): boolean {
-  return spend(reading, depth < MAX_DEPTH ? length : Number.POSITIVE_INFINITY);
-}
-
-function dirAfter(shell: Shell, target: Word | undefined): string | undefined {
-  if (!target?.known || target.text === "-") return undefined;
-  const dir = shell.dir ?? (target.text.startsWith("/") ? "" : undefined);
-  return dir === undefined || dir.length > 4096 ? undefined : pathFrom(dir, target.text);
-}
 
 function enter(
   { words, line, parameters = [], settings = [], dir }: Wrapped,
@@ -70,14 +29,14 @@ function enter(
     const at = word.text.indexOf("=");
     inner.assigned.set(word.text.slice(0, at), { ...word, text: word.text.slice(at + 1) });
   }
-  if (words) record({ words, redirects: outer.redirects, fedBy: outer.fedBy }, inner);
+  if (words) record({ words, wrapper: outer.program, redirects: outer.redirects, fedBy: outer.fedBy }, inner);
   if (!line) return;
   shell.reading.doubt ||= !line.known;
-  visit(parse(line.text), inner);
+  visit(parseWithin(line.text, shell.reading), inner);
   if (outer.program === "eval") shell.dir = inner.dir;
 }
 
-function record(found: Pick<SimpleCommand, "words" | "written" | "redirects" | "fedBy">, shell: Shell): void {
+function record(found: Omit<SimpleCommand, "program" | "dir" | "assigned">, shell: Shell): void {
   const [name, ...args] = found.words;
   const program = programName(name?.text ?? "");
   const command = { ...found, program, dir: shell.dir, assigned: subshell(shell).assigned };
@@ -114,14 +73,8 @@ function visitCommand(node: Command, shell: Shell): void {
   const own = node.name && node.prefix.length > 0 ? subshell(shell) : shell;
   assign(node, own);
   if (words.length === 0 && redirects.length === 0) return;
-  const spelled = [node.name, ...node.suffix].flatMap((item) => {
-    if (!item || item.type === "HereDoc") return [];
-    if ("text" in item) return [item.text];
-    const descriptor = item.descriptor?.type === "FileDescriptor" ? item.descriptor.value : "";
-    return [`${descriptor}${item.operator}${item.operator.endsWith("&") ? "" : " "}${item.target?.text ?? ""}`];
-  });
   record(
-    { words, redirects, written: spelled.join(" "), fedBy: [...shell.fedBy, ...substituted].slice(-MAX_FEEDERS) },
+    { words, redirects, written: writtenText(node), fedBy: [...shell.fedBy, ...substituted].slice(-MAX_FEEDERS) },
     own,
   );
   shell.dir = own.dir;
@@ -173,7 +126,7 @@ export function readCommandLine(line: string | readonly string[], variables: Var
   const reading: Reading = { commands: [], doubt: false, expands: false, fuel: 200_000 + 4 * length };
   const shell: Shell = { given: variables, assigned: new Map(), dir: "", reading, depth: 0, fedBy: [] };
   try {
-    if (typeof line === "string") visit(parse(line), shell);
+    if (typeof line === "string") visit(parseWithin(line, reading), shell);
     else record({ words: line.map(plainWord), redirects: [], fedBy: [] }, shell);
   } catch (error) {
     // A chain such as 1+1+1+... can nest deeper than the stack.

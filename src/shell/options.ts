@@ -7,7 +7,6 @@ export interface Option {
 
 export interface Arguments {
   options: Option[];
-  /** From the first word that is no option. */
   operands: Word[];
 }
 
@@ -34,18 +33,31 @@ function readOption(word: Word, valued: string): Option[] {
   return cluster;
 }
 
-/** Reads leading options as getopt does. `valued` lists those that take a value, separated by spaces. */
-export function readArguments(words: readonly Word[], valued: string = ""): Arguments {
+function read(words: readonly Word[], valued: string, mixed: boolean): Arguments {
   const options: Option[] = [];
+  const operands: Word[] = [];
   let at = 0;
-  for (let word = words[0]; word && (/^-./.test(word.text) || isAmong(word.text, valued)); word = words[at]) {
+  for (let word = words[0]; word; word = words[at]) {
+    const isOption = /^-./.test(word.text) || isAmong(word.text, valued);
+    if (!isOption && !mixed) break;
     at++;
     if (word.text === "--") break;
-    for (const option of readOption(word, valued)) {
+    if (!isOption) operands.push(word);
+    for (const option of isOption ? readOption(word, valued) : []) {
       options.push(!option.value && isAmong(option.name, valued) ? { ...option, value: words[at++] } : option);
     }
   }
-  return { options, operands: words.slice(at) };
+  return { options, operands: operands.concat(words.slice(at)) };
+}
+
+/** Reads the options before the first operand. `valued` lists those that take a value, separated by spaces. */
+export function readArguments(words: readonly Word[], valued: string = ""): Arguments {
+  return read(words, valued, false);
+}
+
+/** As `readArguments`, for the programs that also take options after operands. */
+export function readMixedArguments(words: readonly Word[], valued: string = ""): Arguments {
+  return read(words, valued, true);
 }
 
 export function hasOption({ options }: Arguments, names: string | undefined): boolean {

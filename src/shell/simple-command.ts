@@ -15,6 +15,8 @@ export interface SimpleCommand {
   words: Word[];
   /** The words and redirects as written. Absent for a command found in another's arguments. */
   written?: string;
+  /** The program in whose arguments it was found, such as `sudo`. */
+  wrapper?: string;
   redirects: Redirect[];
   /** Where an earlier `cd` has led: empty if nowhere, undefined if that is unknown. */
   dir: string | undefined;
@@ -47,4 +49,14 @@ export function assign({ prefix, args }: Command, state: ShellState): void {
     const simple = node.value.type === "Word" && !node.append && !node.index;
     state.assigned.set(node.name, simple ? expandWord(node.value, state) : { ...plainWord(node.text), known: false });
   }
+}
+
+export function writtenText({ name, suffix }: Command): string {
+  const pieces = [name, ...suffix].flatMap((node) => {
+    if (!node || node.type === "HereDoc") return [];
+    if ("text" in node) return [node.text];
+    const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : "";
+    return [`${descriptor}${node.operator}${node.operator.endsWith("&") ? "" : " "}${node.target?.text ?? ""}`];
+  });
+  return pieces.join(" ");
 }

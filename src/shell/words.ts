@@ -44,7 +44,8 @@ export function programName(path: string): string {
 
 export function variable(name: string, state: ShellState): Word | undefined {
   if (name === "PWD") {
-    return state.dir === undefined ? undefined : plainWord(pathFrom(state.given.PWD ?? "", state.dir) || ".");
+    if (state.given.PWD === undefined) return plainWord(".");
+    return state.dir === undefined ? undefined : plainWord(pathFrom(state.given.PWD, state.dir));
   }
   const given = Object.hasOwn(state.given, name) ? state.given[name] : undefined;
   const value = state.assigned.get(name) ?? (given === undefined ? undefined : plainWord(given));

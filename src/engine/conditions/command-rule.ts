@@ -1,5 +1,6 @@
 // The specifiers of `Bash(...)` and `PowerShell(...)`.
-import { type CommandLine, readCommandLine } from "../../shell/commands.ts";
+import { readCommandLine } from "../../shell/commands.ts";
+import type { CommandLine } from "../../shell/reading.ts";
 import type { SimpleCommand } from "../../shell/simple-command.ts";
 import { asPosixLine } from "../../shell/windows.ts";
 import { fitsWildcard } from "./wildcard.ts";
@@ -48,11 +49,14 @@ export function compileCommandRule(specifier: string, powershell: boolean): (lin
   const pattern = normal(specifier.replace(/:\*$/, " *"));
   const stem = pattern.replace(/ \*$/, "");
   const fits = (text: string): boolean => fitsWildcard(pattern, normal(text)) || fitsWildcard(stem, normal(text));
-  const goesBeyondName = /\s/.test(stem);
+  const [name = "", ...fixedArguments] = stem.split(/\s+/);
+  // `git pu{s,}h` could become `git push`.
+  const mayBecomeIt = ({ program, words }: SimpleCommand): boolean =>
+    fitsWildcard(name, program) && words.slice(1, 1 + fixedArguments.length).some(({ glob }) => glob);
   return (line) => {
     if (fits(line.trim())) return true;
     const { commands, doubt, expands } = readOnce(powershell ? asPosixLine(line) : line);
-    if (doubt || (expands && goesBeyondName)) return true;
-    return commands.some((command) => spellingsOf(command).some(fits));
+    if (doubt || (expands && fixedArguments.length > 0)) return true;
+    return commands.some((command) => spellingsOf(command).some(fits) || mayBecomeIt(command));
   };
 }

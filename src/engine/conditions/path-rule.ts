@@ -1,7 +1,6 @@
 // The specifiers of `Edit(...)` and `Read(...)`, which are written as in .gitignore.
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import picomatch from "picomatch";
 import { isInside } from "../../core/places.ts";
 import { compileRegex } from "../../core/safe-regex.ts";
 import type { Place } from "./rule.ts";
@@ -19,24 +18,37 @@ function realPath(path: string, missing: number = 0): string {
   }
 }
 
-/** Hits a path that fits the glob, and everything in a folder that does. Undefined if the glob cannot be read. */
-export function compileGlob(glob: string): ((path: string) => boolean) | undefined {
-  const options = { dot: true, noextglob: true, nonegate: true, posix: true, fastpaths: false };
-  let source: string;
-  try {
-    source = picomatch.makeRe(glob.replace(/(?<!\\)[()|+]/g, "\\$&"), options).source;
-  } catch {
-    return undefined;
-  }
+const GLOB_TOKEN: RegExp = /(?<=^|\/)(?:\*\*\/)+|\*+|\[[!^]?[^\]/[\\]+\]|\{[^{}]*,[^{}]*\}|\\?[\s\S]/g;
+
+// Glob libraries write lookaheads, which would rule out the engine that cannot backtrack.
+function globSource(glob: string): string {
+  return glob.replace(GLOB_TOKEN, (token) => {
+    if (token.startsWith("*")) return token.endsWith("/") ? "(?:.*/)?" : "[^/]*";
+    if (token === "?") return "[^/]";
+    if (/^\[./.test(token)) return token.replace(/^\[!/, "[^");
+    if (/^\{./.test(token)) return `(?:${token.slice(1, -1).split(",").map(globSource).join("|")})`;
+    return token.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+  });
+}
+
+/** Hits a path that fits the glob, and everything in a folder that does. */
+function compileGlob(glob: string, anyDepth: boolean): (path: string) => boolean {
   // These systems' disks ignore case by default.
-  return compileRegex(source, { ignoreCase: process.platform === "darwin" || process.platform === "win32" });
+  const ignoreCase = process.platform === "darwin" || process.platform === "win32";
+  const fits = compileRegex(`${anyDepth ? "" : "^"}${globSource(`/${glob}/`)}`, { ignoreCase }) ?? (() => true);
+  return (path) =>
+    fits(
+      `/${withSlashes(path)
+        .replace(/^\//, "")
+        .replace(/[\n\r\u2028\u2029]/g, " ")}/`,
+    );
 }
 
 export function compilePathRule(specifier: string): (path: string, place: Place) => boolean {
   const [, anchor = "", rest = ""] = /^(\/\/|~\/|\/|(?:\.\.?\/)+)?([\s\S]*)$/.exec(specifier) ?? [];
   const glob = rest.replace(/\/$/, "") || "**";
   const anyDepth = anchor === "" && !glob.includes("/");
-  const fits = compileGlob(glob) ?? (() => true);
+  const fits = compileGlob(glob, anyDepth);
 
   function bases({ cwd, projectDir, settingsRoot, home }: Place): string[] {
     if (anchor === "~/") return [home];
@@ -44,20 +56,12 @@ export function compilePathRule(specifier: string): (path: string, place: Place)
     return anchor === "/" ? [settingsRoot] : [resolve(cwd, anchor), resolve(projectDir, anchor)];
   }
 
-  /** The path, or a folder that it is in. */
-  function hits(way: string): boolean {
-    const names = withSlashes(way).split("/").filter(Boolean);
-    if (names.length > 256) return true;
-    return names.some((_name, index) => fits(names.slice(0, index + 1).join("/")));
-  }
-
   function holds(path: string, place: Place, follow: (path: string) => string): boolean {
-    if (anchor === "//" || glob.startsWith("**/")) return hits(path);
+    if (anchor === "//" || glob.startsWith("**/")) return fits(path);
     const ways = bases(place)
       .map(follow)
       .flatMap((base) => (isInside(base, path) ? [relative(base, path)] : []));
-    if (!anyDepth) return ways.some(hits);
-    return [basename(path), ...ways.flatMap((way) => way.split(sep))].some(fits);
+    return ways.some(fits) || (anyDepth && fits(basename(path)));
   }
 
   return (named, place) => {

@@ -46,7 +46,7 @@ function namesTool({ tool, specifier }: Rule, call: Call, place: Place): boolean
 function fitsDomain(pattern: string, args: JsonObject): boolean {
   // Gemini's tool fetches every URL in its prompt.
   const urls = [String(args.url), ...(String(args.prompt).match(/https?:\/\/[^\s<>"']+/gi) ?? [])];
-  const bare = (host: string): string => host.toLowerCase().replace(/\.$/, "");
+  const bare = (host: string): string => host.toLowerCase().replace(/[.,;!)]$/, "");
   return urls.some((url) => !URL.canParse(url) || fitsWildcard(bare(pattern), bare(new URL(url).hostname)));
 }
 
