@@ -19,6 +19,10 @@ export interface Answer {
   failure?: Failure;
   /** What the hook said that has no effect here. Each completes the sentence `Hook "x" ...`. */
   ignored?: string[];
+  /** The one of those that is worth a warning: a block, an ask or a rewrite. */
+  overruled?: string;
+  /** Whether it objected, even if to no effect. An `asyncRewake` hook wakes the agent with the reason. */
+  objection?: string;
 }
 
 type PowersOf<E extends EventName> = (typeof EVENTS)[E]["powers"][number];

@@ -15,8 +15,8 @@ type TypeOf<F> = F extends Field<infer T> ? T : never;
 type Flat<T> = { [K in keyof T]: T[K] } & {};
 
 export type ValuesOf<Table> = Flat<
-  { [K in keyof Table as Table[K] extends { required: true } ? K : never]: TypeOf<Table[K]> } & {
-    [K in keyof Table as Table[K] extends { required: true } ? never : K]?: TypeOf<Table[K]>;
+  { -readonly [K in keyof Table as Table[K] extends { required: true } ? K : never]: TypeOf<Table[K]> } & {
+    -readonly [K in keyof Table as Table[K] extends { required: true } ? never : K]?: TypeOf<Table[K]>;
   }
 >;
 

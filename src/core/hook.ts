@@ -75,9 +75,13 @@ export interface Entry extends Position {
   /** Absent if we have no such event. */
   event?: EventName;
   matcher?: string;
+  /** The `if` rule. */
+  condition?: string;
   /** The entry as written: `{ event, matcher, sequential, handler }`. */
   written: JsonObject;
   owner?: Owner;
+  /** DotCraft's name for its place in the file, under which DotCraft switches it off. */
+  slot?: string;
   /** The id of the extension or plugin that it belongs to. */
   extension?: string;
   /** Variables that hold paths. They are exported to the hook, and are placeholders in its command. */
@@ -91,8 +95,6 @@ export interface Hook<Spec extends HandlerSpec = HandlerSpec> extends Entry {
   onFailure: "block" | "continue";
   sequential: boolean;
   once: boolean;
-  /** The `if` rule. */
-  condition?: string;
   background?: "async" | "rewake";
   rewakeMessage?: string;
   statusMessage?: string;
@@ -107,6 +109,8 @@ export interface Hook<Spec extends HandlerSpec = HandlerSpec> extends Entry {
 export interface SkippedEntry extends Entry {
   /** Why it cannot run. */
   skipped: string;
+  /** The event on which its author would miss it. */
+  missedOn?: EventName;
 }
 
 export function isHook(entry: Entry): entry is Hook {

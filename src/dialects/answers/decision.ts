@@ -1,0 +1,87 @@
+// What a JSON answer decides, in the forms of every dialect.
+import { asObject, asText, type JsonObject } from "../../core/json.ts";
+import type { AnswerStyle } from "../protocol.ts";
+
+export interface Objection {
+  /** Ends the run, where the event allows that. */
+  stop: boolean;
+  /** `deny` is Codely's and Gemini's word. Under a Claude alias it tells their block from Claude's. */
+  block?: "deny" | "block";
+  reason?: string;
+}
+
+const BLOCKS: readonly string[] = ["deny", "block", "retry"];
+const ASKS: readonly string[] = ["ask", "defer"];
+const KNOWN: readonly string[] = [...BLOCKS, ...ASKS, "stop", "allow", "approve", "continue"];
+
+export function specificOf(said: JsonObject): JsonObject {
+  return asObject(said.hookSpecificOutput) ?? {};
+}
+
+/** PermissionRequest's form of answer. */
+export function behaviourOf(said: JsonObject): JsonObject {
+  return asObject(specificOf(said).decision) ?? asObject(said.decision) ?? {};
+}
+
+const wordOf = (value: unknown): string | undefined => asText(value)?.trim().toLowerCase();
+
+function decisionWords(said: JsonObject): string[] {
+  const specific = specificOf(said);
+  const values = [
+    said.decision,
+    said.permissionDecision,
+    specific.permissionDecision,
+    specific.decision,
+    behaviourOf(said).behavior,
+  ];
+  return values.flatMap((value) => wordOf(value) ?? []);
+}
+
+export function reasonOf(said: JsonObject): string | undefined {
+  const specific = specificOf(said);
+  const values = [
+    specific.permissionDecisionReason,
+    behaviourOf(said).message,
+    specific.retryPrompt,
+    said.retryPrompt,
+    said.reason,
+    said.permissionDecisionReason,
+    specific.reason,
+    said.stopReason,
+  ];
+  return values.map(asText).find(Boolean);
+}
+
+export function objectionIn(said: JsonObject, style: AnswerStyle): Objection | undefined {
+  const specific = specificOf(said);
+  const words = decisionWords(said);
+  const denies = words.includes("deny");
+  const blocks =
+    words.some((word) => BLOCKS.includes(word)) ||
+    specific.impact === "retry" ||
+    (style.reasonBlocks === true && words.length === 0 && said.continue !== false && reasonOf(said) !== undefined);
+  const stop =
+    said.continue === false ||
+    specific.impact === "halt" ||
+    words.includes("stop") ||
+    (denies && behaviourOf(said).interrupt === true);
+  if (!blocks && !stop) return undefined;
+  const stopReason = stop
+    ? [specific.haltReason, said.haltReason, said.stopReason].map(asText).find(Boolean)
+    : undefined;
+  return { stop, block: blocks ? (denies ? "deny" : "block") : undefined, reason: stopReason ?? reasonOf(said) };
+}
+
+export function asks(said: JsonObject): boolean {
+  return decisionWords(said).some((word) => ASKS.includes(word));
+}
+
+export function approves(said: JsonObject, style: AnswerStyle): boolean {
+  const specific = [specificOf(said).permissionDecision, behaviourOf(said).behavior];
+  return specific.includes("allow") || style.approvals.includes(String(said.decision));
+}
+
+/** A decision that no dialect knows, which was probably meant to block. */
+export function unknownDecision(said: JsonObject): string | undefined {
+  return decisionWords(said).find((word) => !KNOWN.includes(word));
+}

@@ -1,0 +1,81 @@
+import { type EventName, isToolEvent } from "../../core/events.ts";
+import { claudeProtocol } from "../claude/protocol.ts";
+import { exactNames, onTarget, regexPattern, targetIn, toolNameIn } from "../common/matchers.ts";
+import { geminiFamilyPayload, geminiProtocol, rulesByOurNames } from "../gemini/protocol.ts";
+import type { EventRule, Grant, Matcher, Protocol } from "../protocol.ts";
+
+function codelyMatcher(text: string, event: EventName): Matcher {
+  if (event !== "FileChanged")
+    return onTarget("gemini", event, isToolEvent(event) ? regexPattern(text) : exactNames(text, /\|/));
+  const { test, problem } = regexPattern(text);
+  return {
+    problem,
+    test: (fields, tools) =>
+      test(toolNameIn("gemini", fields, tools)) || test(targetIn("gemini", event, fields, tools)),
+  };
+}
+
+export const codelyProtocol: Protocol = {
+  ...geminiProtocol,
+  key: "codely",
+  family: "codely",
+  events: {
+    ...geminiProtocol.events,
+    ...rulesByOurNames({
+      SessionStart: ["deny", "stop", "context"],
+      BeforeToolSelection: ["toolConfig", "stop"],
+      AfterToolFailure: [],
+      PermissionRequest: [],
+      PermissionDenied: [],
+      PostCompress: [],
+      SubagentStart: [],
+      SubagentStop: [],
+      FileChanged: [],
+    }),
+  },
+  otherEvents: [...claudeProtocol.otherEvents, ...Object.keys(claudeProtocol.events)],
+  syntax: { ...geminiProtocol.syntax, types: ["command", "http", "prompt", "agent"], honoursOnce: () => true },
+  answers: { ...geminiProtocol.answers, rewriteKeys: ["tool_input", "updatedInput"], suppressHidesMessage: true },
+  matcher: codelyMatcher,
+  payload: geminiFamilyPayload,
+  projectVariables: ["CODELY_PROJECT_DIR", "CODELY_CWD", ...geminiProtocol.projectVariables],
+  variables: ({ session_id, transcript_path }) => ({
+    CODELY_SESSION_ID: session_id,
+    GEMINI_SESSION_ID: session_id,
+    CODELY_TRANSCRIPT_PATH: transcript_path,
+  }),
+};
+
+// An alias keeps Codely's powers, so it grants no approval, and its advisory events stay advisory.
+const ALIAS_GRANTS: Readonly<Record<string, readonly Grant[]>> = {
+  PreToolUse: ["deny", "stop", "ask", "context", "rewrite"],
+  PostToolUse: ["deny", "feedback", "stop", "context", "rewrite", "tailToolCall"],
+  PostToolUseFailure: [],
+  UserPromptSubmit: ["deny", "stop", "context", "text-context"],
+  Stop: ["retry", "stop", "clearContext"],
+  PreCompact: [],
+  PostCompact: [],
+};
+
+/** For the Claude Code events that a file of `base`'s layout accepts: Claude's input, and either's output. */
+export function aliasProtocol(base: Protocol): Protocol {
+  const rules = Object.entries(claudeProtocol.events).flatMap(([name, rule]): [string, EventRule][] => {
+    const grants = ALIAS_GRANTS[name];
+    return grants ? [[name, { ...rule, grants }]] : [];
+  });
+  return {
+    ...base,
+    key: `${base.key}-alias`,
+    family: "codely-alias",
+    vocabulary: "claude",
+    events: Object.fromEntries(rules),
+    syntax: { ...base.syntax, timeoutUnitMs: () => 1000, followsCwd: true },
+    matcher: (text, event) => {
+      // In Codely itself, such a matcher meets Codely's own tool names too.
+      const claude = claudeProtocol.matcher(text, event);
+      const native = isToolEvent(event) ? onTarget("gemini", event, exactNames(text, /[|,]/)) : undefined;
+      return { ...claude, test: (fields, tools) => claude.test(fields, tools) || Boolean(native?.test(fields, tools)) };
+    },
+    payload: claudeProtocol.payload,
+  };
+}

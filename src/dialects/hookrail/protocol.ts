@@ -1,0 +1,56 @@
+import { EVENT_NAMES, isToolEvent, rowOf } from "../../core/events.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { codelyProtocol } from "../codely/protocol.ts";
+import { onTarget, regexPattern, toolNameIn } from "../common/matchers.ts";
+import type { EventRule, Protocol } from "../protocol.ts";
+
+export const afterTodoIsWritten = ({ phase }: JsonObject): boolean => phase === "postWrite";
+
+/** Every event, with everything that it allows. */
+const ALL_EVENTS: Record<string, EventRule> = Object.fromEntries(
+  EVENT_NAMES.map((event) => [
+    event,
+    { event, grants: rowOf(event).powers, advisory: event.startsWith("Todo") ? afterTodoIsWritten : undefined },
+  ]),
+);
+
+/** Codely's protocol, with the events that Codely lacks. */
+export const hookrailProtocol: Protocol = {
+  ...codelyProtocol,
+  key: "hookrail",
+  events: { ...ALL_EVENTS, ...codelyProtocol.events },
+  syntax: { ...codelyProtocol.syntax, timeoutUnits: true, failsClosedOn: ["BeforeTool"] },
+  matcher: (text, event) =>
+    event === "InstructionsLoaded"
+      ? onTarget("gemini", event, regexPattern(text))
+      : codelyProtocol.matcher(text, event),
+  projectVariables: ["HOOKRAIL_PROJECT_DIR", ...codelyProtocol.projectVariables],
+};
+
+export const moduleProtocol: Protocol = {
+  ...hookrailProtocol,
+  key: "module",
+  family: "module",
+  events: ALL_EVENTS,
+  syntax: { ...hookrailProtocol.syntax, types: ["module"] },
+  answers: { ...hookrailProtocol.answers, approvals: ["allow", "approve"] },
+  // One worker serves many sessions.
+  variables: () => ({}),
+};
+
+/** A function hook is the host's own code, so it sees events as the host fired them. */
+export const functionProtocol: Protocol = {
+  ...moduleProtocol,
+  key: "function",
+  family: "function",
+  vocabulary: undefined,
+  matcher: (text, event) => {
+    if (!isToolEvent(event)) return hookrailProtocol.matcher(text, event);
+    const { test, problem } = regexPattern(text);
+    return {
+      problem,
+      test: (fields, tools) => test(String(fields.tool_name)) || test(toolNameIn("gemini", fields, tools)),
+    };
+  },
+  payload: ({ fields }) => fields,
+};
