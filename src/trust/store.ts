@@ -1,0 +1,120 @@
+// One folder for each project and one file for each fact, so that writers need no lock and a killed one harms nothing.
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import type WriteFileAtomic from "write-file-atomic";
+import { digestOf } from "../core/digest.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import { tryParseJson } from "../core/json.ts";
+import { type Environment, requirePackage, stateDir } from "../core/places.ts";
+import { trustedPathOf } from "./project-key.ts";
+import {
+  type HookRecord,
+  HookRecordSchema,
+  type OptionsRecord,
+  OptionsRecordSchema,
+  RECORD_NAMES,
+  TRUST_VERSION,
+} from "./records.ts";
+
+/** Within this time of a change, another change may leave a folder's timestamp as it is. */
+const CLOCK_GRAIN_MS: number = 2000;
+
+function orElse<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch {
+    // What cannot be read is not trusted.
+    return fallback;
+  }
+}
+
+/** The store at one moment. */
+export class TrustSnapshot {
+  readonly #dir: string;
+  readonly names: ReadonlySet<string>;
+  readonly anyOff: boolean;
+  #hooks: HookRecord[] | undefined;
+
+  constructor(dir: string, names: readonly string[]) {
+    this.#dir = dir;
+    this.names = new Set(names);
+    this.anyOff = names.some((name) => name.startsWith("off-"));
+  }
+
+  get folderTrusted(): boolean {
+    return this.names.has(RECORD_NAMES.folder);
+  }
+
+  #read<T>(name: string, schema: v.GenericSchema<unknown, T>): T | undefined {
+    const text = this.names.has(name) ? orElse(() => readFileSync(join(this.#dir, name), "utf8"), "") : "";
+    const result = text === "" ? undefined : v.safeParse(schema, tryParseJson(text));
+    return result?.success ? result.output : undefined;
+  }
+
+  /** Newest first. */
+  hookRecords(): readonly HookRecord[] {
+    this.#hooks ??= [...this.names]
+      .flatMap((name) => (/^hook-\w+\.json$/.test(name) ? (this.#read(name, HookRecordSchema) ?? []) : []))
+      .sort((a, b) => (a.trustedAt < b.trustedAt ? 1 : -1));
+    return this.#hooks;
+  }
+
+  lastOptions(file: string): OptionsRecord | undefined {
+    return this.#read(RECORD_NAMES.lastOptions(file), OptionsRecordSchema);
+  }
+}
+
+export class TrustStore {
+  readonly dir: string;
+  readonly trustedPath: string;
+  #last: { changedAt: number | undefined; settled: boolean; snapshot: TrustSnapshot } | undefined;
+
+  constructor(projectDir: string, env: Environment) {
+    this.trustedPath = trustedPathOf(projectDir);
+    this.dir = join(stateDir(env), "trust", digestOf(this.trustedPath));
+  }
+
+  /** The same object for as long as nothing changes, at the cost of one stat. */
+  snapshot(): TrustSnapshot {
+    const changedAt = orElse(() => statSync(this.dir, { throwIfNoEntry: false })?.ctimeMs, undefined);
+    const last = this.#last;
+    if (last?.settled && last.changedAt === changedAt) return last.snapshot;
+    const settled = changedAt === undefined || Date.now() - changedAt > CLOCK_GRAIN_MS;
+    const names = changedAt === undefined ? [] : orElse(() => readdirSync(this.dir), []);
+    const same =
+      last &&
+      last.changedAt === changedAt &&
+      names.length === last.snapshot.names.size &&
+      names.every((name) => last.snapshot.names.has(name));
+    this.#last = { changedAt, settled, snapshot: same ? last.snapshot : new TrustSnapshot(this.dir, names) };
+    return this.#last.snapshot;
+  }
+
+  write(name: string, record: object): void {
+    this.#change(() => {
+      mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+      const writeFileAtomic = requirePackage("write-file-atomic") as typeof WriteFileAtomic;
+      writeFileAtomic.sync(
+        join(this.dir, name),
+        `${JSON.stringify({ version: TRUST_VERSION, ...record }, null, 2)}\n`,
+        { mode: 0o600, fsync: false },
+      );
+    });
+  }
+
+  remove(name: string): void {
+    this.#change(() => rmSync(join(this.dir, name), { force: true }));
+  }
+
+  #change(act: () => void): void {
+    this.#last = undefined;
+    try {
+      act();
+    } catch (error) {
+      throw new UsageError(
+        `Cannot change the trust store: ${messageOf(error)}. Make it writable, or set HOOKRAIL_HOME to a folder that is.`,
+      );
+    }
+  }
+}
