@@ -11,7 +11,8 @@ const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit
 const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
 
 // Only what every call needs is bundled. The rest loads from node_modules when it is used.
-const BUNDLED_PACKAGES = /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander)(\/|$)/;
+const BUNDLED_PACKAGES =
+  /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander|p-limit|yocto-queue)(\/|$)/;
 const bundle = {
   bundle: true,
   platform: "node",

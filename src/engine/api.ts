@@ -62,6 +62,8 @@ export interface Inspection {
 export interface Hooks {
   readonly projectDir: string;
   readonly env: Environment;
+  /** The dialects that were loaded, ours included. */
+  readonly dialects: readonly DialectName[];
   readonly tools: ToolNames;
   /** What is wrong in the files, as of the last load. */
   readonly diagnostics: readonly Diagnostic[];

@@ -1,0 +1,205 @@
+// The hooks that are loaded for a project.
+import { join } from "node:path";
+import { parseDialect } from "../config/dialect-names.ts";
+import { type Discovery, discover } from "../config/discover.ts";
+import { resolveProject } from "../config/project-root.ts";
+import type { SettingsFile } from "../config/settings-file.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { UsageError } from "../core/errors.ts";
+import type { EventName } from "../core/events.ts";
+import { DIALECT_NAMES, type DialectName, type Entry, type Hook, isHook, type SkippedEntry } from "../core/hook.ts";
+import type { Environment } from "../core/places.ts";
+import { ToolNames } from "../core/tool-names.ts";
+import type { Warning } from "../core/verdict.ts";
+import { DIALECTS, PROTOCOLS } from "../dialects/index.ts";
+import { sameDefinition } from "../trust/lineage.ts";
+import type { HookRecord } from "../trust/records.ts";
+import { TrustStore } from "../trust/store.ts";
+import type { LoadOptions } from "./api.ts";
+import { type Candidate, candidateFor, HookIndex } from "./hook-index.ts";
+import { Standing } from "./standing.ts";
+
+export interface CatalogOptions extends LoadOptions {
+  /** For a host whose environment a repository may have set. */
+  ignoreTrustOverrides?: boolean;
+  /** Which of the loaded hooks take part. */
+  keep?: (hook: Hook) => boolean;
+}
+
+function dialectsOf(wanted: LoadOptions["dialects"] = []): DialectName[] {
+  if (wanted === "all") return [...DIALECT_NAMES];
+  if (!Array.isArray(wanted)) throw new UsageError('"dialects" must be "all" or a list such as ["claude", "gemini"].');
+  const named = wanted.map(parseDialect);
+  return DIALECT_NAMES.filter((name) => name === "hookrail" || named.includes(name));
+}
+
+/** The dialects that a trust variable, such as HOOKRAIL_BYPASS_HOOK_TRUST, acts on. */
+function dialectsUnder(suffix: string, { ignoreTrustOverrides }: CatalogOptions, env: Environment): DialectName[] {
+  const isSet = (prefix: string | undefined): boolean => prefix !== undefined && env[`${prefix}_${suffix}`] === "1";
+  return ignoreTrustOverrides
+    ? []
+    : DIALECT_NAMES.filter((name) => isSet("HOOKRAIL") || isSet(DIALECTS[name].trustVariablePrefix));
+}
+
+export function asWarning({ code, message, file, line, column }: Diagnostic): Warning {
+  return { code, message: `${file}:${line}:${column}: ${message}` };
+}
+
+export class Catalog {
+  readonly projectDir: string;
+  readonly env: Environment;
+  readonly dialects: readonly DialectName[];
+  readonly tools: ToolNames;
+  /** The dialects whose project hooks are to be trusted for good, unasked. */
+  readonly trustsAll: readonly DialectName[];
+  found: Discovery;
+  /** What every verdict warns of. */
+  alarms: readonly Warning[] = [];
+  readonly #waived: ReadonlySet<DialectName>;
+  readonly #keep: CatalogOptions["keep"];
+  readonly #indexes: Map<EventName, HookIndex> = new Map();
+  #retained: readonly Hook[] = [];
+  #store: TrustStore | undefined;
+  #standing: Standing | undefined;
+
+  constructor(options: CatalogOptions, found?: Discovery) {
+    this.projectDir = resolveProject(options.projectDir);
+    this.env = options.env ?? process.env;
+    this.dialects = dialectsOf(options.dialects);
+    this.tools = new ToolNames(options.tools);
+    const bypassed = dialectsUnder("BYPASS_HOOK_TRUST", options, this.env);
+    this.trustsAll = dialectsUnder("TRUST_ALL_HOOKS", options, this.env).filter((name) => !bypassed.includes(name));
+    this.#waived = new Set([...bypassed, ...this.trustsAll]);
+    this.#keep = options.keep;
+    this.found = found ?? discover(this.projectDir, this.env, this.dialects);
+    this.#reset();
+  }
+
+  #reset(): void {
+    this.alarms = [...this.found.alarms, ...this.files.flatMap(({ alarms }) => alarms)].map(asWarning);
+    this.#indexes.clear();
+    this.#standing = undefined;
+  }
+
+  get files(): readonly SettingsFile[] {
+    return this.found.files;
+  }
+
+  get entries(): Entry[] {
+    return this.files.flatMap(({ entries }) => entries);
+  }
+
+  get store(): TrustStore {
+    this.#store ??= new TrustStore(this.projectDir, this.env);
+    return this.#store;
+  }
+
+  waives(dialect: DialectName): boolean {
+    return this.#waived.has(dialect);
+  }
+
+  /** Switches and trust as of now. */
+  standing(): Standing {
+    const trust = this.store.snapshot();
+    if (this.#standing?.trust !== trust)
+      this.#standing = new Standing(
+        { projectDir: this.projectDir, env: this.env, files: this.files, waived: this.#waived },
+        trust,
+      );
+    this.#standing.forgetScripts();
+    return this.#standing;
+  }
+
+  /** Options stay as they were first loaded, and a file that is now broken keeps its hooks. */
+  reload(): void {
+    const before = new Map(this.files.map((file) => [file.source.file, file]));
+    const fresh = discover(this.projectDir, this.env, this.dialects);
+    const files = fresh.files.map((file): SettingsFile => {
+      const old = before.get(file.source.file);
+      before.delete(file.source.file);
+      return { ...file, options: old?.options ?? {}, entries: file.broken && old ? old.entries : file.entries };
+    });
+    const gone = [...before.values()].map(
+      (file): SettingsFile => ({ ...file, entries: [], diagnostics: [], alarms: [], broken: false }),
+    );
+    this.found = { ...fresh, files: [...files, ...gone.filter(({ options }) => Object.keys(options).length > 0)] };
+    this.#reset();
+  }
+
+  /** Adds hooks that a session had before their file lost them. */
+  retain(hooks: readonly Hook[]): void {
+    this.#retained = hooks;
+    this.#indexes.clear();
+  }
+
+  indexFor(event: EventName): HookIndex {
+    let index = this.#indexes.get(event);
+    if (!index) {
+      const own = this.entries.filter((entry) =>
+        isHook(entry) ? entry.event === event : (entry as SkippedEntry).missedOn === event,
+      );
+      const retained = this.#retained.filter((hook) => hook.event === event);
+      const candidates = [
+        ...own.map((entry) => candidateFor(entry, event)),
+        ...retained.map((hook) => ({ ...candidateFor(hook, event), retained: true })),
+      ];
+      const kept = candidates.filter(({ entry }) => !isHook(entry) || (this.#keep?.(entry) ?? true));
+      index = new HookIndex(event, event === "BeforeTool" ? [...kept, ...this.standIns()] : kept, this.tools);
+      this.#indexes.set(event, index);
+    }
+    return index;
+  }
+
+  /** The trusted guards whose definition has changed or whose file is broken. They do not run, but still match. */
+  standIns(): Candidate[] {
+    const files = this.files.filter(({ source, dialect }) => source.fromProject && !this.#waived.has(dialect));
+    const standing = files.length > 0 ? this.standing() : undefined;
+    if (!standing?.trust.folderTrusted) return [];
+    return files.flatMap((file) => {
+      const edited = file.entries.filter((entry) => !standing.isTrusted(entry));
+      const replaced = edited.flatMap((successor) =>
+        standing
+          .predecessors(successor)
+          .filter((record) => !sameDefinition(record, successor))
+          .flatMap((record) => this.#standInFor(record, file, successor)),
+      );
+      const lost = file.alarms.some(({ code }) => code !== "bad-option")
+        ? standing.vanishedFrom(file.source.file).filter(({ retired }) => !retired)
+        : [];
+      return [...replaced, ...lost.flatMap((record) => this.#standInFor(record, file))];
+    });
+  }
+
+  #standInFor(
+    record: HookRecord,
+    { source, dialect }: Pick<SettingsFile, "source" | "dialect">,
+    successor?: Entry,
+  ): Candidate[] {
+    if (record.event !== "BeforeTool" || !PROTOCOLS.has(record.protocol)) return [];
+    const { name, named, protocol, vendorEvent, matcher, written, owner, condition } = record;
+    const { scope, extension } = source;
+    const place = {
+      file: join(this.projectDir, record.file),
+      line: 1,
+      column: 1,
+      dialect,
+      scope,
+      extension,
+      fromProject: true,
+      paths: {},
+    };
+    const entry: Entry = {
+      ...place,
+      name,
+      named,
+      protocol,
+      vendorEvent,
+      event: "BeforeTool",
+      matcher,
+      condition,
+      written,
+      owner,
+    };
+    return [{ ...candidateFor(entry, "BeforeTool"), standIn: { successor, fingerprint: record.fingerprint } }];
+  }
+}

@@ -1,0 +1,79 @@
+// The order in which an event's hooks run.
+import type { JsonObject } from "../core/json.ts";
+import type { CurrentFiring } from "./firing.ts";
+import type { Result, Runner } from "./runner.ts";
+import type { Step } from "./select.ts";
+
+/** Fields that are rewritten whole. Two such rewrites cannot be merged, only chained. */
+export const MASKED_FIELDS: readonly string[] = ["llm_response", "tool_response"];
+
+interface Run {
+  runner: Runner;
+  firing: CurrentFiring;
+  signal: AbortSignal | undefined;
+}
+
+function passedOn({ firing, answer }: Result): JsonObject | undefined {
+  const { event, fields } = firing;
+  const extendsPrompt = answer.context !== undefined && (event === "BeforeAgent" || event === "UserPromptExpansion");
+  return extendsPrompt ? { prompt: `${fields.prompt}\n\n${answer.context}` } : answer.rewrites;
+}
+
+async function oneByOne(
+  steps: readonly Step[],
+  { runner, firing: first, signal }: Run,
+  chained: boolean,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let firing = first;
+  let denied = false;
+  for (const step of steps) {
+    if (signal?.aborted) break;
+    if (denied && step.protocol.serial) continue;
+    const result = await runner.run(step, firing, signal);
+    if (!result) continue;
+    results.push(result);
+    denied ||= step.protocol.serial === true && result.answer.decision === "deny";
+    const changes = chained ? passedOn(result) : undefined;
+    if (changes) firing = firing.with(changes);
+  }
+  return results;
+}
+
+/** Every hook after the first that masks a reply or a result runs again, on what the others have left. */
+async function rerunMasks(results: Result[], { runner, firing: first, signal }: Run): Promise<Result[]> {
+  const all: Result[] = [];
+  let firing = first;
+  for (const result of results) {
+    const masks = MASKED_FIELDS.some((field) => result.answer.rewrites?.[field] !== undefined);
+    let last = result;
+    if (masks && firing !== first) {
+      const { rewrites: _stale, ...rest } = result.answer;
+      last = await runner.runNow(result.step, firing, signal);
+      // If it cannot mask now, what it wanted to hide must not get out.
+      const lost = last.answer.failure && {
+        decision: "deny" as const,
+        reason: `Hook "${result.step.hook.name}" could not apply its masking.`,
+      };
+      const { decision, reason, failure, rewrites } = last.answer;
+      all.push({ ...result, answer: rest }, { ...last, answer: { decision, reason, failure, rewrites, ...lost } });
+    } else all.push(result);
+    if (masks && last.answer.rewrites) firing = firing.with(last.answer.rewrites);
+  }
+  return all;
+}
+
+/** The results come in config order, whichever hook finishes first. */
+export async function runSteps(steps: readonly Step[], run: Run): Promise<Result[]> {
+  const { runner, firing, signal } = run;
+  if (steps.some(({ hook }) => hook.sequential)) return oneByOne(steps, run, true);
+  const serial = steps.filter(({ protocol }) => protocol.serial);
+  const lane = serial.length > 0 ? oneByOne(serial, run, false) : undefined;
+  const started = steps.map((step) =>
+    step.protocol.serial
+      ? lane?.then((all) => all.find((result) => result.step === step))
+      : runner.run(step, firing, signal),
+  );
+  const results = (await Promise.all(started)).filter((result) => result !== undefined);
+  return firing.event === "AfterModel" || firing.event === "AfterTool" ? rerunMasks(results, run) : results;
+}

@@ -1,0 +1,71 @@
+// One event for a host that keeps no process of ours between events.
+import { checkEvent } from "./core/check-event.ts";
+import { messageOf } from "./core/errors.ts";
+import type { EventFields, EventName } from "./core/events.ts";
+import type { Hook } from "./core/hook.ts";
+import { asText } from "./core/json.ts";
+import type { Verdict } from "./core/verdict.ts";
+import type { Hooks, LoadOptions } from "./engine/api.ts";
+import type { Runtime } from "./engine/runtime.ts";
+import { createEngine } from "./load.ts";
+import { type DetachedJob, detach } from "./oneshot/detach.ts";
+import { retainRemovedHooks } from "./oneshot/retention.ts";
+import { SessionLog } from "./oneshot/session-log.ts";
+
+export { createRuntime, type Runtime } from "./engine/runtime.ts";
+
+export interface FireOnceRequest {
+  event: EventName;
+  fields: unknown;
+  options: LoadOptions;
+  /** Keeps standbys and background hooks between calls. Without it, background hooks detach and all else is closed. */
+  runtime?: Runtime;
+  signal?: AbortSignal;
+  ignoreTrustOverrides?: boolean;
+  keep?: (hook: Hook) => boolean;
+}
+
+/** Loads the hooks afresh and fires. Calls that pass the same `session_id` share session state. */
+export async function fireOnce(request: FireOnceRequest): Promise<{ verdict: Verdict; hooks: Hooks }> {
+  const { event, fields, options, runtime, signal, ignoreTrustOverrides, keep } = request;
+  checkEvent(event, fields);
+  const engine = createEngine({ standbys: false, ...options, ignoreTrustOverrides, keep }, runtime);
+  const { projectDir, dialects, env } = engine;
+  const id = asText(fields.session_id);
+  const log = id === undefined ? undefined : new SessionLog(env, projectDir, id);
+  if (log) retainRemovedHooks(engine.catalog, log);
+  const session = engine.resumeSession({ id }, log?.state);
+
+  let job: DetachedJob | undefined;
+  if (!runtime) {
+    session.runner.handOver = ({ hook }, firing) => {
+      job ??= {
+        projectDir,
+        dialects,
+        env: { ...env },
+        ignoreTrustOverrides,
+        logged: log !== undefined,
+        event,
+        fields: firing.fields,
+        hooks: [],
+      };
+      job.hooks.push(hook);
+    };
+  }
+  try {
+    const verdict = await session.fire(event, fields as EventFields, { signal });
+    const warn = (code: string, message: string): void => void verdict.warnings.push({ code, message });
+    if (job)
+      await detach(job).catch((error: unknown) =>
+        warn("not-started", `Background hooks could not start: ${messageOf(error)}.`),
+      );
+    if (log?.trouble)
+      warn(
+        "session-state",
+        `This session's state cannot be kept, so "once", budgets and the retry cap start afresh with each call: ${log.trouble}.`,
+      );
+    return { verdict, hooks: engine };
+  } finally {
+    if (!runtime) await engine.runtime.close();
+  }
+}

@@ -1,0 +1,13 @@
+export type { HookAnswer, HookContext, HookEvent, HookFunction } from "./core/answer.ts";
+export type { Diagnostic } from "./core/diagnostic.ts";
+export { UsageError } from "./core/errors.ts";
+export { type CommonFields, EVENT_NAMES, type EventFields, type EventName } from "./core/events.ts";
+export { type DialectName, type Entry, type Hook, isHook, type Scope } from "./core/hook.ts";
+export type { LlmRequest, LlmResponse, ToolConfig } from "./core/model.ts";
+export type { RunRecord } from "./core/run-record.ts";
+export type { HostTools } from "./core/tool-names.ts";
+export type { Decision, RunSummary, ToolCall, Verdict, Warning } from "./core/verdict.ts";
+export type * from "./engine/api.ts";
+export type { HookModel } from "./handlers/handler.ts";
+export * from "./lifecycle/index.ts";
+export { loadHooks } from "./load.ts";

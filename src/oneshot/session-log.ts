@@ -1,0 +1,85 @@
+// A session's state across processes: a file of changes that is only ever appended to, so that overlapping calls lose none.
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { digestOf } from "../core/digest.ts";
+import { messageOf } from "../core/errors.ts";
+import { type Hook, isHook } from "../core/hook.ts";
+import { isObject, type JsonObject, tryParseJson } from "../core/json.ts";
+import { type Environment, stateDir } from "../core/places.ts";
+import { PROTOCOLS } from "../dialects/index.ts";
+import { SessionState, type StateChange } from "../engine/session-state.ts";
+
+const LOG_VERSION: number = 1;
+const IDLE_SESSION_MS: number = 14 * 24 * 60 * 60 * 1000;
+
+type HookChange = { kind: "had"; key: string; hook: Hook } | { kind: "dropped"; key: string } | { kind: "reload" };
+
+const sessionsDir = (env: Environment, projectDir: string): string =>
+  join(stateDir(env), "sessions", digestOf(projectDir));
+// Each line starts with a newline too, so that one cut short by a killed writer spoils no other.
+const lineOf = (change: StateChange | HookChange): string => `\n${JSON.stringify({ version: LOG_VERSION, ...change })}`;
+
+function removeIdleLogs(dir: string): void {
+  for (const file of readdirSync(dir).map((name) => join(dir, name))) {
+    if (Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > IDLE_SESSION_MS)
+      rmSync(file, { force: true });
+  }
+}
+
+export class SessionLog {
+  readonly state: SessionState = new SessionState();
+  /** The hooks that the session has had since its last reload. */
+  readonly hooks: Map<string, Hook> = new Map();
+  /** Why the state could not be read or saved. */
+  trouble: string | undefined;
+  readonly #file: string;
+  #exists: boolean;
+
+  constructor(env: Environment, projectDir: string, sessionId: string) {
+    this.#file = join(sessionsDir(env, projectDir), `${digestOf(sessionId)}.jsonl`);
+    this.#exists = existsSync(this.#file);
+    this.#attempt(() => {
+      for (const line of this.#exists ? readFileSync(this.#file, "utf8").split("\n") : []) {
+        const change = line === "" ? undefined : tryParseJson(line);
+        if (isObject(change) && change.version === LOG_VERSION) this.#replay(change);
+      }
+    });
+    this.state.onChange = (change) => this.append([change]);
+  }
+
+  #replay(logged: JsonObject): void {
+    const change = logged as StateChange | HookChange;
+    if (change.kind === "reload") this.hooks.clear();
+    else if (change.kind === "dropped") this.hooks.delete(change.key);
+    else if (change.kind !== "had") this.state.replay(change);
+    else if (isHook(change.hook) && PROTOCOLS.has(change.hook.protocol)) this.hooks.set(change.key, change.hook);
+  }
+
+  #attempt(act: () => void): void {
+    try {
+      act();
+    } catch (error) {
+      this.trouble ??= messageOf(error);
+    }
+  }
+
+  append(changes: readonly (StateChange | HookChange)[]): void {
+    if (changes.length === 0) return;
+    this.#attempt(() => {
+      if (!this.#exists) {
+        mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+        removeIdleLogs(dirname(this.#file));
+        this.#exists = true;
+      }
+      appendFileSync(this.#file, changes.map(lineOf).join(""), { mode: 0o600 });
+    });
+  }
+}
+
+/** Makes every session of the project let go of the hooks that its files no longer have. Returns how many there are. */
+export function reloadSessions(env: Environment, projectDir: string): number {
+  const dir = sessionsDir(env, projectDir);
+  const logs = existsSync(dir) ? readdirSync(dir) : [];
+  for (const name of logs) appendFileSync(join(dir, name), lineOf({ kind: "reload" }));
+  return logs.length;
+}
