@@ -12,7 +12,7 @@ const sources = readdirSync("src", { recursive: true }).map((file) => join("src"
 
 // Only what every call needs is bundled. The rest loads from node_modules when it is used.
 const BUNDLED_PACKAGES =
-  /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander|p-limit|yocto-queue)(\/|$)/;
+  /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander|p-limit|yocto-queue|get-east-asian-width)(\/|$)/;
 const bundle = {
   bundle: true,
   platform: "node",

@@ -52,13 +52,13 @@ function placesFor(projectDir: string, env: Environment, found: Discovery): Plac
       }
     },
     json: (file) => {
-      let text = "";
+      const text = readTextFile(file) ?? "";
       try {
-        text = readTextFile(file) ?? "";
+        if (typeof text !== "string") throw text;
         return text === "" ? undefined : parseJsonc(text)?.value;
       } catch (error) {
         if (!(error instanceof UnreadableFile)) throw error;
-        alarm(file, text, error);
+        alarm(file, typeof text === "string" ? text : "", error);
         return undefined;
       }
     },

@@ -5,9 +5,9 @@ import { requirePackage } from "../core/places.ts";
 import { UnreadableFile } from "./text-file.ts";
 import { TreeBuilder } from "./tree-builder.ts";
 
-const FRONTMATTER: RegExp = /^\s*---[ \t]*\r?\n([\s\S]*?)(?:\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)|$)/;
+export const FRONTMATTER: RegExp = /^\s*---[ \t]*\r?\n([\s\S]*?)(?:\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)|$)/;
 /** A key at the margin, with the lines that belong to it. */
-const TOP_LEVEL_ENTRY: RegExp = /^[^\s#\-\]}].*(?:\r?\n(?:[ \t#\-\]}].*)?(?=\r?\n|$))*/gm;
+export const TOP_LEVEL_ENTRY: RegExp = /^[^\s#\-\]}].*(?:\r?\n(?:[ \t#\-\]}].*)?(?=\r?\n|$))*/gm;
 
 // Hand-written descriptions often are not valid YAML. Blanking all that we do not read spares the hooks, and keeps offsets.
 function onlyNameAndHooks(text: string): string | undefined {

@@ -1,6 +1,7 @@
 // Walks a file's events and groups. Every handler found becomes an entry, whether or not it can run.
 import { type Located, type Member, memberOf, membersAt } from "../core/document.ts";
 import { BRIDGE_MARK, type Entry } from "../core/hook.ts";
+import { asObject } from "../core/json.ts";
 import { nearestName } from "../core/suggest.ts";
 import type { Format } from "../dialects/dialect.ts";
 import { PROTOCOLS } from "../dialects/index.ts";
@@ -131,17 +132,11 @@ function readGroup(group: Located, groupIndex: number, event: Surroundings, read
 
 function isStrayOption({ key, offset, node }: Member, reading: Reading): boolean {
   const { format } = reading.source;
-  const isOption = Object.hasOwn(OPTION_SCHEMAS, key) || key === "environmentSanitization";
+  const events = [...eventNames(format), ...format.protocols[0].otherEvents];
+  if (events.includes(key) || node.items?.some(({ members }) => members)) return false;
   const meant = nearestName(key, optionKeys(format));
-  if (
-    !isOption &&
-    !meant &&
-    (node.items ||
-      node.members ||
-      nearestName(key, eventNames(format)) ||
-      format.protocols[0].otherEvents.includes(key))
-  )
-    return false;
+  const isOption = meant !== undefined || Object.hasOwn(OPTION_SCHEMAS, key) || key === "environmentSanitization";
+  if (!isOption && (node.items || node.members || nearestName(key, events))) return false;
   const elsewhere = Object.keys(format.options).find((path) => path.endsWith(key) && path !== `hooks.${key}`);
   const fix = meant
     ? `Did you mean "${meant}"?`
@@ -174,7 +169,7 @@ function eventTables(root: Located, reading: Reading): Member[] {
 }
 
 function isBridge({ written }: Entry): boolean {
-  return JSON.stringify(written.handler).includes(BRIDGE_MARK);
+  return String(asObject(written.handler)?.command).includes(BRIDGE_MARK);
 }
 
 export function readEntries(root: Located, reading: Reading): Entry[] {

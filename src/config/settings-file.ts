@@ -44,12 +44,13 @@ function readRoot(root: Located, reading: Reading, result: SettingsFile): void {
   result.entries = readEntries(root, reading);
 }
 
-/** Undefined if there is no such file. `choose` may pick another source once the content is known. */
-export function readSettingsFile(
-  source: Source,
-  dialect: Dialect,
-  projectDir: string,
-  choose?: (root: Located) => Source,
+/** Picks another source once a file's content is known. */
+type Choice = (root: Located) => Source;
+
+function parseSettings(
+  text: string | UnreadableFile,
+  { source, dialect, projectDir }: Pick<Reading, "source" | "dialect" | "projectDir">,
+  choose?: Choice,
 ): SettingsFile | undefined {
   const result: SettingsFile = {
     source,
@@ -64,7 +65,7 @@ export function readSettingsFile(
     source,
     dialect,
     projectDir,
-    at: positionsIn(source.file, ""),
+    at: positionsIn(source.file, typeof text === "string" ? text : ""),
     report: (severity, code, offset, message) =>
       result.diagnostics.push({ severity, code, message, ...reading.at(offset) }),
     alarm: (code, offset, message) => {
@@ -73,9 +74,7 @@ export function readSettingsFile(
     },
   };
   try {
-    const text = readTextFile(source.file);
-    if (text === undefined) return undefined;
-    reading.at = positionsIn(source.file, text);
+    if (typeof text !== "string") throw text;
     const root = source.owner ? parseFrontmatter(text) : parseJsonc(text);
     if (!root) return source.owner ? undefined : result;
     result.source = reading.source = choose?.(root) ?? source;
@@ -89,5 +88,28 @@ export function readSettingsFile(
       `This file cannot be read, so no hook in it is loaded. ${error.message}`,
     );
   }
+  return result;
+}
+
+// A resident process loads for every event. Unchanged text gives the same entries, and with them all that is cached on them.
+const PARSED: Map<string, { text: string; result: SettingsFile | undefined }> = new Map();
+const MOST_PARSED_FILES: number = 500;
+
+/** Undefined if there is no such file. */
+export function readSettingsFile(
+  source: Source,
+  dialect: Dialect,
+  projectDir: string,
+  choose?: Choice,
+): SettingsFile | undefined {
+  const text = readTextFile(source.file);
+  if (text === undefined) return undefined;
+  if (choose || typeof text !== "string") return parseSettings(text, { source, dialect, projectDir }, choose);
+  const key = JSON.stringify([dialect.name, projectDir, { ...source, format: source.format.mayBeBare }]);
+  const known = PARSED.get(key);
+  if (known?.text === text) return known.result;
+  const result = parseSettings(text, { source, dialect, projectDir });
+  if (PARSED.size >= MOST_PARSED_FILES) PARSED.clear();
+  PARSED.set(key, { text, result });
   return result;
 }

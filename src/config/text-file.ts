@@ -13,19 +13,18 @@ export class UnreadableFile extends Error {
   }
 }
 
-/** Undefined if there is no such file. Throws UnreadableFile. */
-export function readTextFile(file: string): string | undefined {
+/** Undefined if there is no such file. */
+export function readTextFile(file: string): string | UnreadableFile | undefined {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
-    if (!stats.isFile()) throw new UnreadableFile("It is not a regular file.");
+    if (!stats.isFile()) return new UnreadableFile("It is not a regular file.");
     if (stats.size > MAX_SETTINGS_BYTES)
-      throw new UnreadableFile(`It is larger than the limit of ${inMib(MAX_SETTINGS_BYTES)}.`);
+      return new UnreadableFile(`It is larger than the limit of ${inMib(MAX_SETTINGS_BYTES)}.`);
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
-    if (error instanceof UnreadableFile) throw error;
     if (codeOf(error) === "ENOTDIR") return undefined;
-    throw new UnreadableFile(
+    return new UnreadableFile(
       codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA"
         ? "It is not UTF-8. Save it as UTF-8."
         : `${messageOf(error)}.`,

@@ -26,6 +26,14 @@ function removeIdleLogs(dir: string): void {
   }
 }
 
+function problemWith(act: () => void): string | undefined {
+  try {
+    return void act();
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 export class SessionLog {
   readonly state: SessionState = new SessionState();
   /** The hooks that the session has had since its last reload. */
@@ -38,13 +46,15 @@ export class SessionLog {
   constructor(env: Environment, projectDir: string, sessionId: string) {
     this.#file = join(sessionsDir(env, projectDir), `${digestOf(sessionId)}.jsonl`);
     this.#exists = existsSync(this.#file);
-    this.#attempt(() => {
+    this.trouble = problemWith(() => {
       for (const line of this.#exists ? readFileSync(this.#file, "utf8").split("\n") : []) {
         const change = line === "" ? undefined : tryParseJson(line);
         if (isObject(change) && change.version === LOG_VERSION) this.#replay(change);
       }
     });
-    this.state.onChange = (change) => this.append([change]);
+    this.state.onChange = (change) => {
+      this.trouble = this.append([change]) ?? this.trouble;
+    };
   }
 
   #replay(logged: JsonObject): void {
@@ -55,17 +65,10 @@ export class SessionLog {
     else if (isHook(change.hook) && PROTOCOLS.has(change.hook.protocol)) this.hooks.set(change.key, change.hook);
   }
 
-  #attempt(act: () => void): void {
-    try {
-      act();
-    } catch (error) {
-      this.trouble ??= messageOf(error);
-    }
-  }
-
-  append(changes: readonly (StateChange | HookChange)[]): void {
-    if (changes.length === 0) return;
-    this.#attempt(() => {
+  /** Returns why it failed, if it did. */
+  append(changes: readonly (StateChange | HookChange)[]): string | undefined {
+    if (changes.length === 0) return undefined;
+    return problemWith(() => {
       if (!this.#exists) {
         mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
         removeIdleLogs(dirname(this.#file));
