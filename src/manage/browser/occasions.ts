@@ -1,0 +1,33 @@
+import type { EventName } from "../../core/events.ts";
+
+/** When each event fires, in a few words. */
+export const OCCASIONS: Record<EventName, string> = {
+  SessionStart: "A session starts or resumes",
+  SessionEnd: "A session ends",
+  SessionDelete: "A saved session is deleted",
+  InstructionsLoaded: "An instructions file is read",
+  UserPromptExpansion: "A slash command becomes a prompt",
+  BeforeAgent: "The user sends a prompt",
+  AfterAgent: "The agent is about to stop",
+  StopFailure: "An error ends the turn",
+  BeforeModel: "Before a model request",
+  BeforeToolSelection: "Before tools are offered",
+  AfterModel: "The model has replied",
+  MessageDisplay: "A reply is shown",
+  BeforeTool: "Before a tool call",
+  PermissionRequest: "A call needs approval",
+  PermissionDenied: "A call was refused",
+  Notification: "The user is notified",
+  AfterToolFailure: "A tool call has failed",
+  AfterTool: "After a tool call",
+  PostToolBatch: "After a batch of tool calls",
+  FileChanged: "A tool has changed a file",
+  TodoCreated: "A to-do is added",
+  TodoCompleted: "A to-do is completed",
+  SubagentStart: "A subagent starts",
+  SubagentStop: "A subagent is about to stop",
+  PreCompress: "Before history is compressed",
+  PostCompress: "After history is compressed",
+  BeforeAutomationTask: "Before an automation task",
+  AfterAutomationTask: "After an automation task",
+};

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { type EventName, isToolEvent, rowOf } from "../core/events.ts";
+import { asObject, asText, type JsonObject } from "../core/json.ts";
+import { spellingOf, type ToolKind } from "../core/tool-table.ts";
+import type { Hooks, Session } from "../engine/api.ts";
+import { mockArguments, mockEvents } from "./mock-events.ts";
+
+export interface MockOptions {
+  /** Fields that replace the mock event's. `llm_request` is merged into the mock's. */
+  overrides?: JsonObject;
+  /** Lends its `cwd`, permission mode and so on. Its once-flags, budget and retry counts are left alone. */
+  session?: Session;
+  signal?: AbortSignal;
+}
+
+/** A session for one mock firing. Its id marks the runs in the journal. */
+export function openMockSession(hooks: Hooks, { overrides, session }: MockOptions): Session {
+  const { session_id: _id, ...fields } = session?.fields ?? {};
+  return hooks.openSession({ id: asText(overrides?.session_id) ?? `mock-${randomUUID()}`, fields });
+}
+
+/** Built-in tools, first those that take all of the given arguments. */
+function toolsTaking(args: unknown, projectDir: string): string[] {
+  const keys = Object.keys(asObject(args) ?? {});
+  return Object.entries(mockArguments(projectDir))
+    .map(([kind, known]) => ({ kind: kind as ToolKind, misses: keys.filter((key) => !(key in known)).length }))
+    .sort((a, b) => a.misses - b.misses)
+    .map(({ kind }) => spellingOf(kind, "gemini").name);
+}
+
+function mockCall(hooks: Hooks, overrides: JsonObject): JsonObject {
+  const name = asText(overrides.tool_name) ?? toolsTaking(overrides.tool_input, hooks.projectDir)[0] ?? "";
+  const kind = hooks.tools.kindOf(name);
+  if (!kind) return { tool_name: name, tool_input: {} };
+  const call = { name: spellingOf(kind, "gemini").name, args: mockArguments(hooks.projectDir)[kind] };
+  return { tool_name: name, tool_input: hooks.tools.retarget(call, name).args };
+}
+
+/** Realistic fields for the event. A tool's arguments suit the `tool_name` in the overrides, and the other way round. */
+export function mockInput(hooks: Hooks, event: EventName, overrides: JsonObject = {}): JsonObject {
+  const mock: JsonObject = mockEvents(hooks.projectDir)[event];
+  const request = asObject(overrides.llm_request);
+  return {
+    ...mock,
+    ...(isToolEvent(event) && mockCall(hooks, overrides)),
+    ...overrides,
+    ...(request && { llm_request: { ...asObject(mock.llm_request), ...request } }),
+  };
+}
+
+/** Mock inputs that the matcher may accept, the likeliest first: its own words, the usual input, then each tool. */
+export function mockInputsFor(hooks: Hooks, event: EventName, matcher: string, overrides: JsonObject): JsonObject[] {
+  const { target } = rowOf(event);
+  const usual = mockInput(hooks, event, overrides);
+  if (target === undefined || target in overrides) return [usual];
+  const aimedAt = (value: string): JsonObject => mockInput(hooks, event, { ...overrides, [target]: value });
+  const words = matcher
+    .split("|", 20)
+    .map((part) => part.replace(/\.[*+]/g, "example").replace(/[\\^$()]/g, ""))
+    .filter((word) => /^[\w./:-]+$/.test(word));
+  if (!isToolEvent(event)) return [usual, ...words.map(aimedAt)];
+  const known = words.filter((word) => hooks.tools.kindOf(word));
+  const builtIn = toolsTaking(overrides.tool_input, hooks.projectDir);
+  return [...known.map(aimedAt), usual, ...[...builtIn, ...words].map(aimedAt)];
+}
