@@ -58,6 +58,8 @@ export const GEMINI_EVENTS: Readonly<Record<string, HostEvent>> = {
   BeforeToolSelection: { fires: ["BeforeToolSelection"], obeys: ["toolConfig"] },
   AfterModel: {
     fires: ["AfterModel"],
+    // A chunk is all that there is, so it goes to the hooks that take chunks and then to those that do not.
+    read: (fields) => [{ ...fields, partial: true }, fields].map((each) => ({ event: "AfterModel", fields: each })),
     obeys: ["deny", "stop", "llm_response"],
     caveat: "hooks see each streamed chunk, never the whole reply",
   },

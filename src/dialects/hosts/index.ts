@@ -7,11 +7,19 @@ import { codely } from "./codely.ts";
 import { dotcraft } from "./dotcraft.ts";
 import { dotcraftEvents } from "./dotcraft-events.ts";
 import { gemini } from "./gemini.ts";
-import type { Firing, Host, HostCall, HostEvent, HostName, HostReply } from "./host.ts";
+import type { Firing, Host, HostCall, HostEvent, HostName, HostReply, Ruling } from "./host.ts";
 import { qwen } from "./qwen.ts";
 import { fitRuling, rulingOf } from "./ruling.ts";
 
-export { type Firing, HOST_NAMES, type Host, type HostCall, type HostName, type HostReply } from "./host.ts";
+export {
+  type Effect,
+  type Firing,
+  HOST_NAMES,
+  type Host,
+  type HostCall,
+  type HostName,
+  type HostReply,
+} from "./host.ts";
 export { hostEventsFor, type Limit, limitsOf } from "./limits.ts";
 export { recogniseHost } from "./recognise.ts";
 
@@ -39,16 +47,30 @@ export function readPayload(host: HostName, payload: unknown, registeredAs?: str
   return { host, hostEvent, fields, firings };
 }
 
-/** Takes one verdict for each of the call's firings. Over HTTP, the body of the answer is `stdout`. */
-export function answerHost(call: HostCall, verdicts: readonly Verdict[]): HostReply {
+function replyTo(call: HostCall, ruling: Ruling): HostReply {
   const host = HOSTS[call.host];
   const obeys = eventOf(call.host, call.hostEvent)?.obeys ?? [];
-  return host.reply(fitRuling(rulingOf(call, verdicts), { title: host.title, obeys, call }), call);
+  return host.reply(fitRuling(ruling, { title: host.title, obeys, call }), call);
+}
+
+/** Takes one verdict for each of the call's firings. Over HTTP, the body of the answer is `stdout`. */
+export function answerHost(call: HostCall, verdicts: readonly Verdict[]): HostReply {
+  return replyTo(call, rulingOf(call, verdicts));
+}
+
+/** An answer of our own, for when there is no verdict. With `continue`, the text is a message for the user. */
+export function tellHost(host: HostName, hostEvent: string, decision: "deny" | "continue", text: string): HostReply {
+  const messages = decision === "deny" ? [] : [text];
+  return replyTo(readPayload(host, {}, hostEvent), { decision, reason: text, messages, context: [], rewrites: {} });
 }
 
 /** Fires the call's events in order, and answers the host. */
 export async function serveHost(call: HostCall, fire: (firing: Firing) => Promise<Verdict>): Promise<HostReply> {
   const verdicts: Verdict[] = [];
-  for (const firing of call.firings) verdicts.push(await fire(firing));
+  for (const { event, fields } of call.firings) {
+    // Each firing starts from what the earlier ones rewrote, so that no masking is lost.
+    const rewrites = verdicts.length > 0 ? rulingOf(call, verdicts).rewrites : {};
+    verdicts.push(await fire({ event, fields: { ...fields, ...rewrites } }));
+  }
   return answerHost(call, verdicts);
 }

@@ -38,9 +38,10 @@ export const qwen: Host = {
     PostCompact: { fires: ["PostCompress"], obeys: [] },
   },
   reply(ruling: Ruling, call: HostCall): HostReply {
-    // After a tool a block does nothing, while `continue: false` replaces the result and lets the run go on.
-    const replaces = call.hostEvent === "PostToolUse" && blocks(ruling);
-    const common = blockFields(replaces ? { ...ruling, decision: "stop" } : ruling);
+    // Around a tool, `continue: false` refuses just that call. Before it, another hook's allow can undo a block. After
+    // it, a block does nothing.
+    const refuses = call.hostEvent.endsWith("ToolUse") && blocks(ruling);
+    const common = blockFields(refuses ? { ...ruling, decision: "stop" } : ruling);
     const reply = jsonReply(ruling, call, common, permissionFields(ruling, call.hostEvent));
     // On exit 2 only stderr is read, as JSON if it parses. A bare reason that happened to be JSON would not block.
     return withBlockingExit(reply, ruling, call, reply.stdout);

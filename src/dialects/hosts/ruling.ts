@@ -28,7 +28,7 @@ export function rulingOf({ firings }: HostCall, verdicts: readonly Verdict[]): R
   ]);
   return {
     decision,
-    reason: reasons.join("\n"),
+    reason: [...new Set(reasons)].join("\n"),
     context: verdicts.flatMap((verdict) => verdict.context),
     messages: [...new Set(notices)],
     rewrites: Object.fromEntries(
