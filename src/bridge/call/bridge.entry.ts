@@ -1,0 +1,3 @@
+import { answerCold } from "./cold.ts";
+
+void answerCold(process.argv.slice(2));

@@ -1,0 +1,57 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { JsoncFile } from "./jsonc-edit.ts";
+
+export interface FileChange {
+  file: string;
+  /** Absent where there is no file. */
+  before?: string;
+  after?: string;
+}
+
+function readText(file: string): string | undefined {
+  if (!existsSync(file)) return undefined;
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new UsageError(`${file} is not UTF-8, so editing it would damage it. Save it as UTF-8.`);
+  return bytes.toString("utf8");
+}
+
+/** Edits to several files, held back until all of them are known to be possible. */
+export class Draft {
+  readonly #files: Map<string, { before?: string; unedited: string; edited: JsoncFile }> = new Map();
+
+  open(file: string): JsoncFile {
+    const opened = this.#files.get(file);
+    if (opened) return opened.edited;
+    const before = readText(file);
+    const edited = new JsoncFile(file, before);
+    this.#files.set(file, { before, unedited: edited.text, edited });
+    return edited;
+  }
+
+  /** A file that is left with nothing in it goes, unless it is a link to one that is kept elsewhere. */
+  changes(): FileChange[] {
+    return [...this.#files].flatMap(([file, { before, unedited, edited }]) => {
+      if (edited.text === unedited) return [];
+      const goes = /^\s*\{\s*\}\s*$/.test(edited.text) && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+      return { file, before, after: goes ? undefined : edited.text };
+    });
+  }
+}
+
+/** `isPrivate` says which new files are for their owner alone. A file that is there keeps its mode. */
+export async function applyChanges(changes: readonly FileChange[], isPrivate: boolean): Promise<void> {
+  const { default: writeAtomically } = await import("write-file-atomic");
+  for (const { file, before, after } of changes) {
+    if (after === undefined) {
+      rmSync(file, { force: true });
+      if (!lstatSync(dirname(file)).isSymbolicLink() && readdirSync(dirname(file)).length === 0)
+        rmdirSync(dirname(file));
+    } else {
+      mkdirSync(dirname(file), { recursive: true, mode: isPrivate ? 0o700 : undefined });
+      await writeAtomically(file, after, isPrivate && before === undefined ? { mode: 0o600 } : {});
+    }
+  }
+}

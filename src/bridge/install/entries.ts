@@ -1,0 +1,93 @@
+// The bridge's entries in one settings file.
+import { isDeepStrictEqual } from "node:util";
+import { getNodeValue, type Node } from "jsonc-parser";
+import { BRIDGE_MARK } from "../../core/hook.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { HostName } from "../../dialects/hosts/index.ts";
+import { INSTALL_SCOPES, LAYOUTS, type Layout, type Site, settingsFileOf } from "../layout.ts";
+import type { Draft } from "./draft.ts";
+import type { JsoncFile } from "./jsonc-edit.ts";
+
+export interface BridgeEntry {
+  hostEvent: string;
+  command: string;
+  /** The item of the event's list that holds it. */
+  item: Node;
+  /** What to remove: the item, unless someone has put hooks of their own beside ours. */
+  removable: Node;
+}
+
+function memberNamed(node: Node, key: string): Node | undefined {
+  if (node.type !== "object") return undefined;
+  return node.children?.findLast(({ children }) => String(children?.[0]?.value).toLowerCase() === key)?.children?.[1];
+}
+
+export function bridgeEntries(settings: JsoncFile, { eventsAt, ignoreCase }: Layout): BridgeEntry[] {
+  const events = settings.find(eventsAt, ignoreCase);
+  return (events?.type === "object" ? (events.children ?? []) : []).flatMap(({ children: [key, list] = [] }) =>
+    (list?.type === "array" ? (list.children ?? []) : []).flatMap((item) => {
+      const handlers = memberNamed(item, "hooks")?.children ?? [item];
+      return handlers.flatMap((handler) => {
+        const command: unknown = memberNamed(handler, "command")?.value;
+        if (typeof command !== "string" || !command.includes(BRIDGE_MARK)) return [];
+        return { hostEvent: String(key?.value), command, item, removable: handlers.length > 1 ? handler : item };
+      });
+    }),
+  );
+}
+
+/** The host's events that have an entry, at either scope. */
+export function registeredEvents(host: HostName, site: Site, draft: Draft): string[] {
+  const files = INSTALL_SCOPES.map((scope) => draft.open(settingsFileOf(host, scope, site)));
+  return files.flatMap((settings) => bridgeEntries(settings, LAYOUTS[host])).map(({ hostEvent }) => hostEvent);
+}
+
+/** By the host's event. */
+export type WantedItems = ReadonlyMap<string, JsonObject>;
+
+/** The entries that should not be there as they are, and the events that lack a right one. */
+export function compareEntries(
+  entries: readonly BridgeEntry[],
+  wanted: WantedItems,
+): { wrong: BridgeEntry[]; missing: string[] } {
+  const missing = new Set(wanted.keys());
+  // The parser's objects have no prototype, which a strict comparison would notice.
+  const isRight = ({ hostEvent, item }: BridgeEntry): boolean =>
+    isDeepStrictEqual(structuredClone(getNodeValue(item)), wanted.get(hostEvent)) && missing.delete(hostEvent);
+  return { wrong: entries.filter((entry) => !isRight(entry)), missing: [...missing] };
+}
+
+/** Puts a value at a path, making the objects on the way. */
+export function put(settings: JsoncFile, path: readonly string[], value: unknown, ignoreCase: boolean): void {
+  const [key, parentPath] = [path.at(-1) ?? "", path.slice(0, -1)];
+  const parent = settings.find(parentPath, ignoreCase);
+  // DotCraft writes an empty `Events` as a list.
+  const emptyList = parent?.type === "array" && settings.isBlank(parent);
+  if (emptyList) settings.remove(parent);
+  if (!parent || emptyList) put(settings, parentPath, { [key]: value }, ignoreCase);
+  else if (parent.type === "object") settings.append(parent, value, key);
+  else settings.refuse(parent.offset, `"${parentPath.join(".")}" must be an object`);
+}
+
+/** Removes the containers along a path that have been left with nothing in them. */
+export function prune(settings: JsoncFile, path: readonly string[], ignoreCase: boolean): void {
+  const node = path.length > 0 ? settings.find(path, ignoreCase) : undefined;
+  if (!node?.children || !settings.isBlank(node)) return;
+  settings.remove(node);
+  prune(settings, path.slice(0, -1), ignoreCase);
+}
+
+/** Makes the bridge's entries the wanted ones. Those that are right stay where they are. */
+export function setEntries(settings: JsoncFile, layout: Layout, wanted: WantedItems): void {
+  const { eventsAt, ignoreCase = false } = layout;
+  const compare = (): ReturnType<typeof compareEntries> => compareEntries(bridgeEntries(settings, layout), wanted);
+  const { wrong, missing } = compare();
+  for (let [entry] = wrong; entry; [entry] = compare().wrong) settings.remove(entry.removable);
+  for (const hostEvent of missing) {
+    const list = settings.find([...eventsAt, hostEvent], ignoreCase);
+    if (!list) put(settings, [...eventsAt, hostEvent], [wanted.get(hostEvent)], ignoreCase);
+    else if (list.type === "array") settings.append(list, wanted.get(hostEvent));
+    else settings.refuse(list.offset, `"${hostEvent}" must be a list`);
+  }
+  for (const { hostEvent } of wrong) prune(settings, [...eventsAt, hostEvent], ignoreCase);
+}

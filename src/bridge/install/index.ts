@@ -1,0 +1,115 @@
+// `hookrail install` and `uninstall`, as functions that return data.
+import { isDeepStrictEqual } from "node:util";
+import { UsageError } from "../../core/errors.ts";
+import type { DialectName } from "../../core/hook.ts";
+import { withoutUndefined } from "../../core/json.ts";
+import { homeDir } from "../../core/places.ts";
+import type { HostName } from "../../dialects/hosts/index.ts";
+import { pinPlaces } from "../environment.ts";
+import { type InstallScope, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
+import { writeLaunchers } from "../machine.ts";
+import { type Agents, DEFAULTS, type Installed, installedAt, installsOf, readAgents, recordFile } from "../records.ts";
+import { dismissResidents } from "../resident/pointer.ts";
+import { inFormatInUse } from "./agents.ts";
+import { switchOn, takeSwitchOut } from "./codely-switch.ts";
+import { type Coverage, coverageOf } from "./coverage.ts";
+import { applyChanges, Draft, type FileChange } from "./draft.ts";
+import { registeredEvents, setEntries } from "./entries.ts";
+import { keepingOptionsTrusted } from "./keep-trust.ts";
+import { switchedOff } from "./switches.ts";
+import { allHooks, wantedItems } from "./wanted.ts";
+
+export interface InstallOptions {
+  agents: readonly HostName[];
+  scope: InstallScope;
+  dryRun?: boolean;
+  /** Default, as for `portable`: what was chosen the last time. */
+  dialects?: Installed["dialects"];
+  portable?: boolean;
+}
+
+export interface AgentInstall extends Coverage {
+  agent: HostName;
+  file: string;
+  /** The agent's own names for the events that are registered in that file. */
+  events: string[];
+  dialects: "all" | DialectName[];
+  /** Why the agent will not call the bridge yet. */
+  switchedOff?: string;
+}
+
+function draftRecord(draft: Draft, file: string, before: Agents, agents: Agents): void {
+  if (isDeepStrictEqual(before, agents)) return;
+  draft.open(file).text =
+    Object.keys(agents).length > 0 ? `${JSON.stringify({ version: 1, agents }, null, 2)}\n` : "{}";
+}
+
+export async function install(
+  site: Site,
+  options: InstallOptions,
+): Promise<{ agents: AgentInstall[]; changes: FileChange[] }> {
+  const { scope } = options;
+  if (scope === "project" && site.projectDir === homeDir(site.env)) {
+    throw new UsageError("Your home folder is not a project. Use --user, or name a project with --project.");
+  }
+  const [draft, all, before] = [new Draft(), allHooks(site), readAgents(scope, site)];
+  const record = { ...before };
+  const agents = [...new Set(options.agents.map((agent) => inFormatInUse(agent, scope, site)))].map((agent) => {
+    const { dialects, portable } = options;
+    const byDefault = { ...DEFAULTS[scope], ...(process.platform === "win32" && { portable: true }) };
+    const installed: Installed = {
+      ...byDefault,
+      ...before[agent],
+      ...withoutUndefined<Partial<Installed>>({ dialects, portable }),
+    };
+    const file = settingsFileOf(agent, scope, site);
+    const wanted = wantedItems(all, agent, scope, installed);
+    setEntries(draft.open(file), LAYOUTS[agent], wanted);
+    if (agent === "codely" && switchOn(draft.open(file), all, site, draft)) installed.switchedOn = true;
+    record[agent] = installed;
+    const installs = { ...installsOf(agent, site), [scope]: installed };
+    return {
+      agent,
+      file,
+      events: [...wanted.keys()],
+      dialects: installed.dialects,
+      switchedOff: switchedOff(agent, site, draft),
+      ...coverageOf(all, agent, installs, registeredEvents(agent, site, draft)),
+    };
+  });
+  draftRecord(draft, recordFile(scope, site), before, record);
+  const changes = draft.changes();
+  if (!options.dryRun) {
+    // These first: an agent that is running picks up its settings at once.
+    await writeLaunchers(site.env);
+    await pinPlaces(site.env);
+    await keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
+  }
+  return { agents, changes };
+}
+
+export async function uninstall(
+  site: Site,
+  options: InstallOptions,
+): Promise<{ agents: HostName[]; changes: FileChange[] }> {
+  const { scope } = options;
+  const named = options.agents.flatMap((agent): HostName[] =>
+    agent === "dotcraft" ? [agent, "dotcraft-events"] : [agent],
+  );
+  const agents = [...new Set(named)].filter((agent) => installedAt(agent, scope, site));
+  const [draft, before] = [new Draft(), readAgents(scope, site)];
+  const record = { ...before };
+  for (const agent of agents) {
+    const settings = draft.open(settingsFileOf(agent, scope, site));
+    setEntries(settings, LAYOUTS[agent], new Map());
+    if (before[agent]?.switchedOn) takeSwitchOut(settings);
+    delete record[agent];
+  }
+  draftRecord(draft, recordFile(scope, site), before, record);
+  const changes = draft.changes();
+  if (!options.dryRun) {
+    await keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
+    for (const agent of agents) dismissResidents(agent, site.env);
+  }
+  return { agents, changes };
+}
