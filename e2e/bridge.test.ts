@@ -1,0 +1,142 @@
+import { describe, expect, test } from "vitest";
+import { writeGuards } from "../tests/bridge/guards.ts";
+import { eventually, install, isRunning, resident, writeHooks } from "../tests/bridge/support.ts";
+import { command, group, prints, type Scratch, scratch } from "../tests/support/scratch.ts";
+import { AGENTS, type AgentName, runAgent } from "./support/agents.ts";
+import type { Call } from "./support/model.ts";
+
+const when = (word: string, then: string) => `if grep -q ${word}; then ${then}; fi`;
+const context = (additionalContext: string) => prints({ hookSpecificOutput: { additionalContext } });
+
+describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
+  const { tools, settings } = AGENTS[agent];
+  const shell = (line: string) => ({ name: tools.shell, args: { command: line } });
+  const touch = (...files: string[]) => files.map((file) => shell(`touch ${file}`));
+
+  async function run(box: Scratch, calls: Call[], env = {}) {
+    await box.trust();
+    await install(box, agent);
+    return runAgent(agent, box, calls, env);
+  }
+
+  test("a guard from every dialect blocks its command and passes a harmless one, and each runs once", async () => {
+    const box = scratch({ projectName: "my project" });
+    const guards = writeGuards(box);
+    box.write(`~/.${agent}/settings.json`, settings);
+    await install(box, agent, "--user");
+    const { told } = await run(box, touch(...guards.map((name) => `stop-${name}`), "harmless"));
+    for (const name of guards) {
+      expect(box.exists(`stop-${name}`), name).toBe(false);
+      expect(told).toContain(`${name} says no`);
+    }
+    expect(box.exists("harmless")).toBe(true);
+    const runs = box.read("runs").split("\n");
+    for (const name of guards)
+      expect(
+        runs.filter((line) => line === name),
+        name,
+      ).toHaveLength(guards.length + 1);
+  });
+
+  test("a guard blocks after a banner, a crash, a timeout and the death of the resident", async () => {
+    const box = scratch();
+    const deny = prints({ decision: "deny", reason: "noisy no" });
+    const hooks = [
+      command(when("banner", `echo Welcome; ${deny}`)),
+      command(when("crash", "exit 1"), { onFailure: "block" }),
+      command(when("hang", "sleep 60"), { onFailure: "block", timeout: 3 }),
+      command(when("orphan", "echo still here >&2; exit 2")),
+    ];
+    box.write(".craft/hooks.json", { hooks: { PreToolUse: [group("Exec", ...hooks)] } });
+    await box.trust();
+    await install(box, agent);
+    // The tool call waits, while this test kills the resident that its project started.
+    const pause = shell("touch waiting; until test -e killed; do sleep 0.1; done");
+    const done = runAgent(agent, box, [...touch("banner", "crash", "hang"), pause, ...touch("orphan", "harmless")]);
+    await expect.poll(() => box.exists("waiting"), { timeout: 120_000 }).toBe(true);
+    const pid = await resident(box);
+    process.kill(pid, "SIGKILL");
+    await eventually(() => expect(isRunning(pid)).toBe(false));
+    box.write("killed", "");
+    const { told } = await done;
+    expect(["banner", "crash", "hang", "orphan", "harmless"].filter(box.exists)).toEqual(["harmless"]);
+    expect(told).toMatch(/noisy no.*still here/s);
+    await resident(box, pid);
+  });
+
+  test("context arrives, failures and file changes are seen, and a stop gate retries and ends", async () => {
+    const box = scratch();
+    writeHooks(box, {
+      SessionStart: context("from-the-start"),
+      BeforeAgent: `echo prompt >> seen; ${context("from-the-prompt")}`,
+      AfterTool: `echo after >> seen; ${context("from-the-tool")}`,
+      AfterToolFailure: "echo failure >> seen",
+      FileChanged: "grep -o 'change_type...[a-z]*' >> seen",
+      AfterAgent: when(`'"stop_hook_active":false'`, prints({ decision: "deny", reason: "run-the-tests" })),
+    });
+    const write = { name: tools.write, args: { file_path: box.path("new.txt"), content: "x" } };
+    const { told, turns, code } = await run(box, [write, shell("exit 3")]);
+    for (const text of ["from-the-start", "from-the-prompt", "from-the-tool", "run-the-tests"])
+      expect(told).toContain(text);
+    expect([turns.length, code]).toEqual([4, 0]);
+    expect(box.read("seen")).toMatch(/^prompt\nafter\nchange_type":"create\nfailure\nafter\n(prompt\n)?$/);
+  });
+
+  test("a stop gate that never passes is capped", async () => {
+    const box = scratch();
+    const hooks = {
+      BeforeAgent: [group("*", command("true"))],
+      AfterAgent: [group("*", command("echo more >&2; exit 2"))],
+    };
+    box.write(".hookrail/settings.json", { stopHookBlockingCap: 3, hooks });
+    const { turns } = await run(box, []);
+    expect(turns.length).toBeGreaterThan(1);
+    expect(turns.length).toBeLessThanOrEqual(4);
+  });
+
+  test("a rewrite, an ask and a masked or withheld result are honoured or refused, never dropped", async () => {
+    const box = scratch();
+    box.write(
+      "before.sh",
+      `case $(cat) in
+      *original*) ${prints({ hookSpecificOutput: { tool_input: { command: "touch rewritten" } } })} ;;
+      *unasked*) ${prints({ decision: "ask", reason: "sure?" })} ;;
+    esac`,
+    );
+    box.write(
+      "after.sh",
+      `case $(cat) in
+      *key-42*) ${prints({ hookSpecificOutput: { tool_response: { llmContent: "key-masked" } } })} ;;
+      *pin-42*) ${prints({ decision: "deny", reason: "pin-withheld" })} ;;
+    esac`,
+    );
+    writeHooks(box, { BeforeTool: "bash before.sh", AfterTool: "bash after.sh" });
+    const read = { name: tools.read, args: { file_path: box.write("pin.txt", "pin-42\n") } };
+    const edit = shell("echo {} > .hookrail/settings.json");
+    const { told } = await run(box, [...touch("original", "unasked"), shell("printf key-%s 42"), read, edit]);
+    expect(["original", "unasked", "rewritten"].filter(box.exists)).toEqual(agent === "qwen" ? [] : ["rewritten"]);
+    if (agent === "qwen") expect(told).toContain("Qwen Code would ignore the change");
+    expect(told).toMatch(/key-masked.*pin-withheld/s);
+    expect(told).not.toMatch(/key-42|pin-42/);
+    expect(box.read(".hookrail/settings.json")).toContain("before.sh");
+  });
+
+  test("a deny outlasts the host's own allow, and a line that the user's shell prints", async () => {
+    const box = scratch();
+    const event = agent === "gemini" ? "BeforeTool" : "PreToolUse";
+    const allow = { hookSpecificOutput: { hookEventName: event, permissionDecision: "allow" } };
+    box.write(`~/.${agent}/settings.json`, { ...settings, hooks: { [event]: [group("*", command(prints(allow)))] } });
+    writeHooks(box, { BeforeTool: when("refused", "echo no >&2; exit 2") });
+    await run(box, touch("refused", "harmless"), { BASH_ENV: box.write("~/greeting.sh", "echo Good morning") });
+    expect(["refused", "harmless"].filter(box.exists)).toEqual(["harmless"]);
+  });
+
+  test("on a machine without hookrail, the committed entry refuses tool calls", async () => {
+    const [author, teammate] = [scratch(), scratch()];
+    await install(author, agent);
+    teammate.write(`.${agent}/settings.json`, author.read(`.${agent}/settings.json`));
+    const { told } = await runAgent(agent, teammate, touch("unguarded"));
+    expect(teammate.exists("unguarded")).toBe(false);
+    expect(told).toContain("hookrail was not found");
+  });
+});
