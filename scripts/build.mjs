@@ -35,7 +35,17 @@ const bundle = {
 
 const programs = sources.filter((file) => file.endsWith(".entry.ts"));
 await Promise.all([
-  build({ ...bundle, entryPoints: { hookrail: "src/cli/bin.ts" }, outdir: "dist/bin" }),
+  build({ ...bundle, entryPoints: { hookrail: "src/cli/bin.ts", main: "src/cli/main.ts" }, outdir: "dist/bin" }),
+  // In the form that src/cli/code-cache.ts loads. It has no module loader, so import() becomes require().
+  build({
+    ...bundle,
+    entryPoints: ["src/cli/fire.ts"],
+    outfile: "dist/bin/fire.cjs",
+    minify: true,
+    supported: { "dynamic-import": false },
+    banner: { js: "(function (module, require, __filename) {" },
+    footer: { js: "})" },
+  }),
   build({
     ...bundle,
     entryPoints: programs.map((file) => ({ in: file, out: basename(file, ".entry.ts") })),
@@ -48,4 +58,6 @@ for (const file of sources.filter((source) => basename(dirname(source)) === "ass
   cpSync(file, join("dist/runtime", basename(file)), { recursive: true });
 }
 node("node_modules/typescript/bin/tsc", "--noCheck");
+const event = JSON.stringify({ tool_name: "shell", tool_input: { command: "ls" }, session_id: "build" });
+execFileSync(process.execPath, ["scripts/warm-fire.mjs"], { input: event, stdio: ["pipe", "ignore", "inherit"] });
 if (existsSync("scripts/write-schema.mjs")) node("scripts/write-schema.mjs");

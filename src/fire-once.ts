@@ -2,7 +2,7 @@
 import { checkEvent } from "./core/check-event.ts";
 import { messageOf } from "./core/errors.ts";
 import type { EventFields, EventName } from "./core/events.ts";
-import type { Hook } from "./core/hook.ts";
+import type { Entry } from "./core/hook.ts";
 import { asText } from "./core/json.ts";
 import type { Verdict } from "./core/verdict.ts";
 import type { Hooks, LoadOptions } from "./engine/api.ts";
@@ -22,7 +22,7 @@ export interface FireOnceRequest {
   runtime?: Runtime;
   signal?: AbortSignal;
   ignoreTrustOverrides?: boolean;
-  keep?: (hook: Hook) => boolean;
+  keep?: (entry: Entry) => boolean;
 }
 
 /** Loads the hooks afresh and fires. Calls that pass the same `session_id` share session state. */

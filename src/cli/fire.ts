@@ -1,35 +1,13 @@
 // `hookrail fire`. Hosts call it for every event, so it is bundled alone and loads little.
-import { readSync } from "node:fs";
 import { parseEventName } from "../core/check-event.ts";
-import { codeOf, messageOf, UsageError } from "../core/errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import { MAX_EVENT_BYTES } from "../core/limits.ts";
+import { inert } from "../core/text.ts";
 import { goesOn, type Verdict } from "../core/verdict.ts";
-import { checkLimits, eventTooLarge } from "../engine/firing.ts";
+import { checkLimits } from "../engine/firing.ts";
 import { fireOnce } from "../fire-once.ts";
-import { type CommonFlags, loadOptionsOf, printJson, printLine } from "./shared.ts";
-
-/** Plain reads spare the start-up cost of a stream, which takes over if stdin does not block. */
-async function readStdin(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const keep = (chunk: Buffer): void => {
-    size += chunk.length;
-    if (size > MAX_EVENT_BYTES) throw eventTooLarge();
-    chunks.push(chunk);
-  };
-  try {
-    for (let length = -1; length !== 0; ) {
-      const buffer = Buffer.allocUnsafe(64 * 1024);
-      length = readSync(0, buffer);
-      keep(buffer.subarray(0, length));
-    }
-  } catch (error) {
-    if (codeOf(error) === "EAGAIN") for await (const chunk of process.stdin) keep(chunk);
-    else if (codeOf(error) !== "EOF") throw error;
-  }
-  return Buffer.concat(chunks);
-}
+import { type CommonFlags, jsonLine, loadOptionsOf, reportingErrors } from "./shared.ts";
+import { readStdin, writeAll } from "./stdio.ts";
 
 function parseFields(event: string, bytes: Buffer): unknown {
   let fields: unknown;
@@ -66,10 +44,24 @@ export async function fire(name: string, flags: CommonFlags): Promise<void> {
   const fields = parseFields(event, await readStdin());
   const { verdict } = await fireOnce({ event, fields, options });
   process.exitCode = goesOn(verdict.decision) ? 0 : 2;
-  if (flags.json) printJson(verdict);
-  else {
-    printLine(describe(verdict, fields).join("\n"));
-    for (const { message } of verdict.warnings) printLine(`warning: ${message}`, process.stderr);
+  const lines = (texts: readonly string[]): string => texts.map((text) => `${inert(text)}\n`).join("");
+  const warnings = flags.json ? [] : verdict.warnings.map(({ message }) => `warning: ${message}`);
+  writeAll("stdout", flags.json ? jsonLine(verdict) : lines(describe(verdict, fields)));
+  writeAll("stderr", lines(verdict.reason === undefined ? warnings : [...warnings, verdict.reason]));
+}
+
+/** Fires if the arguments after `fire` are in their usual form. Any other form is for the full parser to accept or explain. */
+export function fireIfPlain(args: readonly string[]): boolean {
+  const flags: CommonFlags = {};
+  const [rest, names]: [string[], string[]] = [[...args], []];
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === "--json") flags.json = true;
+    else if ((arg === "--project" || arg === "--dialect") && rest.length > 0)
+      flags[arg === "--project" ? "project" : "dialect"] = rest.shift();
+    else names.push(arg);
   }
-  if (verdict.reason !== undefined) printLine(verdict.reason, process.stderr);
+  const [name] = names;
+  if (name === undefined || names.length > 1 || name.startsWith("-")) return false;
+  void reportingErrors(() => fire(name, flags));
+  return true;
 }

@@ -1,5 +1,6 @@
 import { Command } from "commander";
-import { messageOf } from "../core/errors.ts";
+import { requirePackage } from "../core/places.ts";
+import { inert } from "../core/text.ts";
 import * as check from "./commands/check.ts";
 import * as exec from "./commands/exec.ts";
 import * as fire from "./commands/fire.ts";
@@ -9,15 +10,14 @@ import * as recipes from "./commands/recipes.ts";
 import * as run from "./commands/run.ts";
 import * as serve from "./commands/serve.ts";
 import * as trust from "./commands/trust.ts";
-import { printLine } from "./shared.ts";
+import { reportingErrors } from "./shared.ts";
 
-export async function runCli(args: string[]): Promise<void> {
-  const program = new Command("hookrail").description("Lifecycle hooks for AI agents.").showSuggestionAfterError();
-  for (const group of [fire, check, trust, manage, recipes, run, serve, install, exec]) group.register(program);
-  try {
-    await program.parseAsync(args, { from: "user" });
-  } catch (error) {
-    printLine(`hookrail: ${messageOf(error)}`, process.stderr);
-    process.exitCode = 1;
-  }
+export function runCli(args: string[]): Promise<void> {
+  const { version } = requirePackage("hookrail/package.json") as { version: string };
+  const program = new Command("hookrail")
+    .description("Lifecycle hooks for AI agents.")
+    .version(version)
+    .configureOutput({ outputError: (text, write) => write(inert(text)) });
+  for (const group of [recipes, check, trust, fire, manage, install, run, serve, exec]) group.register(program);
+  return reportingErrors(() => program.parseAsync(args, { from: "user" }));
 }

@@ -1,6 +1,7 @@
 // What every command has in common.
 import type { Command } from "commander";
 import { parseDialects } from "../config/dialect-names.ts";
+import { messageOf } from "../core/errors.ts";
 import { inert } from "../core/text.ts";
 import type { LoadOptions } from "../engine/api.ts";
 
@@ -29,14 +30,25 @@ export function loadOptionsOf(flags: CommonFlags): LoadOptions {
   };
 }
 
-export function printJson(value: unknown): void {
+export function jsonLine(value: unknown, indent?: number): string {
   // JSON.stringify leaves C1 controls as they are, and a terminal would obey them.
-  const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
-  process.stdout.write(
-    `${text.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`,
-  );
+  return `${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(jsonLine(value, process.stdout.isTTY ? 2 : undefined));
 }
 
 export function printLine(text: string, stream: NodeJS.WritableStream = process.stdout): void {
   stream.write(`${inert(text)}\n`);
+}
+
+/** Ends with a message and exit code 1, never a stack trace. */
+export async function reportingErrors(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    printLine(`hookrail: ${messageOf(error)}`, process.stderr);
+    process.exitCode = 1;
+  }
 }

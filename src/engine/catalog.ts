@@ -23,7 +23,7 @@ export interface CatalogOptions extends LoadOptions {
   /** For a host whose environment a repository may have set. */
   ignoreTrustOverrides?: boolean;
   /** Which of the loaded hooks take part. */
-  keep?: (hook: Hook) => boolean;
+  keep?: (entry: Entry) => boolean;
 }
 
 function dialectsOf(wanted: LoadOptions["dialects"] = []): DialectName[] {
@@ -143,8 +143,12 @@ export class Catalog {
         ...own.map((entry) => candidateFor(entry, event)),
         ...retained.map((hook) => ({ ...candidateFor(hook, event), retained: true })),
       ];
-      const kept = candidates.filter(({ entry }) => !isHook(entry) || (this.#keep?.(entry) ?? true));
-      index = new HookIndex(event, event === "BeforeTool" ? [...kept, ...this.standIns()] : kept, this.tools);
+      const all = event === "BeforeTool" ? [...candidates, ...this.standIns()] : candidates;
+      index = new HookIndex(
+        event,
+        all.filter(({ entry }) => this.#keep?.(entry) ?? true),
+        this.tools,
+      );
       this.#indexes.set(event, index);
     }
     return index;
