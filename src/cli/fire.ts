@@ -2,11 +2,11 @@
 import { parseEventName } from "../core/check-event.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import { inert } from "../core/text.ts";
+import { inert, inertJson } from "../core/text.ts";
 import { goesOn, type Verdict } from "../core/verdict.ts";
 import { checkLimits } from "../engine/firing.ts";
 import { fireOnce } from "../fire-once.ts";
-import { type CommonFlags, jsonLine, loadOptionsOf, reportingErrors } from "./shared.ts";
+import { type CommonFlags, loadOptionsOf, reportingErrors } from "./shared.ts";
 import { readStdin, writeAll } from "./stdio.ts";
 
 function parseFields(event: string, bytes: Buffer): unknown {
@@ -46,7 +46,7 @@ export async function fire(name: string, flags: CommonFlags): Promise<void> {
   process.exitCode = goesOn(verdict.decision) ? 0 : 2;
   const lines = (texts: readonly string[]): string => texts.map((text) => `${inert(text)}\n`).join("");
   const warnings = flags.json ? [] : verdict.warnings.map(({ message }) => `warning: ${message}`);
-  writeAll("stdout", flags.json ? jsonLine(verdict) : lines(describe(verdict, fields)));
+  writeAll("stdout", flags.json ? `${inertJson(verdict)}\n` : lines(describe(verdict, fields)));
   writeAll("stderr", lines(verdict.reason === undefined ? warnings : [...warnings, verdict.reason]));
 }
 

@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { parseDialects } from "../config/dialect-names.ts";
 import { messageOf } from "../core/errors.ts";
-import { inert } from "../core/text.ts";
+import { inert, inertJson } from "../core/text.ts";
 import type { LoadOptions } from "../engine/api.ts";
 
 export interface CommonFlags {
@@ -30,13 +30,8 @@ export function loadOptionsOf(flags: CommonFlags): LoadOptions {
   };
 }
 
-export function jsonLine(value: unknown, indent?: number): string {
-  // JSON.stringify leaves C1 controls as they are, and a terminal would obey them.
-  return `${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
-}
-
 export function printJson(value: unknown): void {
-  process.stdout.write(jsonLine(value, process.stdout.isTTY ? 2 : undefined));
+  process.stdout.write(`${inertJson(value, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
 export function printLine(text: string, stream: NodeJS.WritableStream = process.stdout): void {

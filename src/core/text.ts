@@ -22,3 +22,11 @@ export function excerpt(text: string, length: number = 200): string {
 export function inContextTag(context: readonly string[]): string {
   return `<hook_context>${context.join("\n").replace(/<(?=[\s/]{0,20}hook_context)/gi, "&lt;")}</hook_context>`;
 }
+
+/** JSON that is safe to print. JSON.stringify leaves C1 controls as they are, and a terminal would obey them. */
+export function inertJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}

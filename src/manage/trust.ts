@@ -35,6 +35,8 @@ export interface TrustReport {
   folderTrusted: boolean;
   hooks: PendingHook[];
   options: PendingOptions[];
+  /** Trusted hooks that the files no longer have, and that nothing replaces. */
+  removed: HookRecord[];
   /** The project's hooks that were trusted already. */
   unchanged: HookInfo[];
   /** The project's files that cannot be read, and so cannot be trusted. */
@@ -81,6 +83,7 @@ export function pendingTrust(options: LoadOptions, selector?: string): PendingTr
     selector === undefined || onlyOptions ? whole.files.filter((file) => !standing.optionsTrusted(file)) : [];
   const replaced =
     selector === undefined ? [] : hooks.flatMap(({ hook }) => standing.predecessors(hook.entry).slice(0, 1));
+  const succeeded = new Set(hooks.map(({ previous }) => previous?.fingerprint));
   return {
     projectDir: catalog.projectDir,
     folderTrusted: standing.trust.folderTrusted,
@@ -91,6 +94,10 @@ export function pendingTrust(options: LoadOptions, selector?: string): PendingTr
       previous: standing.trust.lastOptions(storedPath(catalog.projectDir, file.source.file))?.options,
       effects: optionEffects(file, catalog.files),
     })),
+    removed:
+      selector === undefined
+        ? whole.replaced.filter((record) => record.event && !record.retired && !succeeded.has(record.fingerprint))
+        : [],
     unchanged: own.filter(isTrusted),
     problems: catalog.files
       .filter(({ source, broken }) => source.fromProject && broken)
