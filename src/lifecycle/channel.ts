@@ -4,6 +4,8 @@ import type { Verdict } from "../core/verdict.ts";
 import type { Session } from "../engine/api.ts";
 import { HookBlock, type HostEvent, type LifecycleOptions, printEvent, type Question } from "./host.ts";
 
+const REPORTED: WeakSet<object> = new WeakSet();
+
 /** The way to the hooks and to the host. Nothing that a verdict has for the user is dropped on it. */
 export class Channel {
   readonly session: Session;
@@ -40,6 +42,16 @@ export class Channel {
     for (const warning of warnings) this.emit({ type: "warning", ...warning });
   }
 
+  /** An entry that was skipped may be a guard. A host with many sessions hears of it once for each load. */
+  reportDiagnostics(): void {
+    const { diagnostics } = this.session.hooks;
+    const first = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
+    if (!first || REPORTED.has(first)) return;
+    REPORTED.add(first);
+    const more = diagnostics.length > 1 ? ` "hookrail check" lists ${diagnostics.length - 1} more.` : "";
+    this.emit({ type: "warning", code: first.code, message: `${first.file}:${first.line}: ${first.message}${more}` });
+  }
+
   async fire<E extends EventName>(event: E, fields: EventFields<E>, signal?: AbortSignal): Promise<Verdict<E>> {
     const verdict = await this.session.fire(event, fields, { signal });
     this.report(event, verdict);
@@ -48,7 +60,10 @@ export class Channel {
 
   /** Fires an event on which a deny or a stop ends what is under way, and throws the HookBlock. */
   async pass<E extends EventName>(event: E, fields: EventFields<E>, signal?: AbortSignal): Promise<Verdict<E>> {
-    const verdict = await this.fire(event, fields, signal);
+    return this.enforce(event, await this.fire(event, fields, signal));
+  }
+
+  enforce<E extends EventName>(event: E, verdict: Verdict<E>): Verdict<E> {
     const block = blockOf(event, verdict);
     if (!block) return verdict;
     this.emit({ type: "blocked", block });

@@ -20,7 +20,7 @@ export class Lifecycle extends Agent {
   readonly session: Session;
   readonly #wakes: Wakes;
   readonly #unsubscribe: () => void;
-  #started: Promise<void> | undefined;
+  #started: Promise<Verdict<"SessionStart">> | undefined;
   #startContext: string[] = [];
   #compactContext: string[] = [];
 
@@ -36,11 +36,12 @@ export class Lifecycle extends Agent {
   }
 
   /** SessionStart, once; the first turn calls it if the host has not. After a HookBlock, no turn of this session runs. */
-  start(source: EventFields<"SessionStart">["source"] = "startup"): Promise<void> {
-    this.#started ??= this.channel.pass("SessionStart", { source }).then(({ context }) => {
-      this.#startContext = context;
-    });
-    return this.#started;
+  async start(source: EventFields<"SessionStart">["source"] = "startup"): Promise<void> {
+    if (!this.#started) {
+      this.channel.reportDiagnostics();
+      this.#started = this.channel.fire("SessionStart", { source });
+    }
+    this.#startContext = this.channel.enforce("SessionStart", await this.#started).context;
   }
 
   async end(reason: EventFields<"SessionEnd">["reason"] = "exit"): Promise<void> {

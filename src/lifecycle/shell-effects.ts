@@ -1,11 +1,11 @@
 // What a command line may write, as far as its words tell.
-import { basename, join } from "node:path";
 import { readCommandLine } from "../shell/commands.ts";
 import { isAmong, readArguments } from "../shell/options.ts";
 import { scriptsOf } from "../shell/scripts.ts";
 import type { SimpleCommand } from "../shell/simple-command.ts";
 import { pathFrom, programName, type Variables, type Word } from "../shell/words.ts";
 import { wrappedBy } from "../shell/wrappers.ts";
+import { writtenPaths } from "../shell/writes.ts";
 
 export interface Touch {
   path: string;
@@ -46,15 +46,21 @@ function mentionsIn({ text }: Word): Touch[] {
     .map((path) => ({ path }));
 }
 
-function copiedBy(program: string, args: readonly Word[]): Touch[] {
-  const operands = args.filter((word) => !isOption(word));
-  const target = args.some(({ text }) => /^(-t|--target-directory)/.test(text)) ? undefined : operands.pop();
-  if (!target) return [...operands.map((word) => touch(word, true)), ...args.flatMap(mentionsIn)];
-  const arrivals = operands.map((word) => ({ ...touch(word, true), path: join(target.text, basename(word.text)) }));
-  return [touch(target, false), ...arrivals, ...(program === "mv" ? operands.map((word) => touch(word, true)) : [])];
+/** What is copied into a folder is replaced whole. The folder itself is not. */
+function copiedBy(command: SimpleCommand): Touch[] {
+  const paths = writtenPaths({ ...command, redirects: [], dir: "" });
+  const last = paths.at(-1)?.text ?? "";
+  return paths.map((word) => touch(word, !last.startsWith(`${word.text}/`)));
 }
 
-function touchedBy({ program, words: [, ...args], redirects, fedBy, written }: SimpleCommand): Touch[] {
+function touchedBy(command: SimpleCommand): Touch[] {
+  const {
+    program,
+    words: [, ...args],
+    redirects,
+    fedBy,
+    written,
+  } = command;
   if (isAmong(program, READERS)) return [];
   const writingOption = WRITING_OPTIONS.get(program);
   const actsOnFinds =
@@ -63,7 +69,7 @@ function touchedBy({ program, words: [, ...args], redirects, fedBy, written }: S
   if (writingOption && !actsOnFinds && !args.some(({ text }) => writingOption.test(text))) return [];
   // The command that a wrapper runs is listed by itself.
   if (!writingOption && wrappedBy(program, args).length > 0) return [];
-  if (isAmong(program, COPIERS)) return copiedBy(program, args);
+  if (isAmong(program, COPIERS)) return copiedBy(command);
   const git = program === "git" ? readArguments(args, "-C -c").operands[0]?.text : undefined;
   if (isAmong(git ?? "", GIT_READERS)) return [];
   const removes = isAmong(program, REMOVERS) || isAmong(git ?? "", "rm mv clean");
@@ -93,9 +99,7 @@ export function effectsOf(line: string | readonly string[], variables: Variables
   const { commands } = readCommandLine(line, variables);
   const touches = new Map<string, Touch>();
   for (const command of commands) {
-    const outputs = command.redirects
-      .filter(({ operator }) => operator.includes(">"))
-      .map(({ target }) => touch(target, false));
+    const outputs = writtenPaths({ ...command, program: "", dir: "" }).map((word) => touch(word, false));
     // To run a hook's script is not to change it.
     const run = scriptsOf(
       command.words.map(({ text }) => text),

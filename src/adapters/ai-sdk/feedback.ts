@@ -6,6 +6,8 @@ import { type Message, type Part, partsOf, type Sdk, type Tool } from "./sdk.ts"
 
 export const FEEDBACK_TOOL: string = "hook_feedback";
 
+const LISTED: RegExp = new RegExp(`(, )?${FEEDBACK_TOOL}\\.$`);
+
 export interface Feedback {
   reason: string;
   clearContext?: boolean;
@@ -41,12 +43,19 @@ export function isRetry(part: Part): boolean {
   return isFeedback(part) && part.type === "tool-call" && !asObject(part.input)?.denied;
 }
 
+/** The SDK answers a call to an unknown tool with the list of tools, which ends in ours. */
+function unlisted(part: Part): Part {
+  const output = asObject(part.output);
+  if (output?.type !== "error-text" || typeof output.value !== "string") return part;
+  return { ...part, output: { ...output, value: output.value.replace(LISTED, ".") } };
+}
+
 export function withoutFeedback(messages: readonly Message[]): Message[] {
   const calls = new Map<string | undefined, Feedback>();
   let result: Message[] = [];
   for (const message of messages) {
     if (!partsOf(message).some(isFeedback)) {
-      result.push(message);
+      result.push(message.role === "tool" ? { ...message, content: partsOf(message).map(unlisted) } : message);
       continue;
     }
     const retries: Feedback[] = [];

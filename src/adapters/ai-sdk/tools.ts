@@ -109,7 +109,11 @@ export class HookedTools {
         if (!options.ask && isAsGiven(args)) return approved ? "ask" : "allow";
         return hostPermission(this.#options(), name, inputOf(args), execution);
       },
-      run: (args) => lastOf(tool.execute?.(inputOf(args), execution), invocation.progress),
+      run(args) {
+        // The SDK's own timeout may have passed while a hook or a person decided.
+        execution.abortSignal?.throwIfAborted();
+        return lastOf(tool.execute?.(inputOf(args), execution), invocation.progress);
+      },
     };
   }
 
