@@ -1,0 +1,2 @@
+# DotCraft's protocol: observe.
+{ cat; echo; } >> audit.log
