@@ -1,22 +1,22 @@
-import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Hook, ModuleSpec } from "../../core/hook.ts";
 import { canonicalJson } from "../../core/json.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
 import { homeDir } from "../../core/places.ts";
+import { modulePath } from "../../shell/module-path.ts";
 import { aborted } from "../deadline.ts";
 import type { Handler, HandlerCall, HandlerOptions, Launch } from "../handler.ts";
 import { type Demand, POOL_LIMITS, Pool, type PoolLimits, type Seat } from "./pool.ts";
 import { Queue } from "./queue.ts";
-import { stampOf } from "./stamp.ts";
+import { missingModule, stampOf } from "./stamp.ts";
 import type { WorkerSpec } from "./worker-process.ts";
 
 type ModuleDemand = Demand & { path: string };
 
 function pathOf({ hook, projectDir, env }: Launch<ModuleSpec>): string {
-  const { path } = hook.handler;
-  if (path.startsWith("~/")) return join(homeDir(env), path.slice(2));
-  return resolve(hook.scope === "user" || hook.scope === "system" ? dirname(hook.file) : projectDir, path);
+  // "~" is the user's home, which is where trust looked, even if the hook sets one of its own.
+  const setsHome = "HOME" in hook.handler.env || "USERPROFILE" in hook.handler.env;
+  return modulePath(hook.handler.path, hook, projectDir, homeDir(setsHome ? process.env : env));
 }
 
 /** Hooks share a worker across events and sessions, but not if they are granted different variables. */
@@ -59,7 +59,7 @@ export function createHandler(options: HandlerOptions, limits: PoolLimits = POOL
   async function waitAndRun(call: HandlerCall<ModuleSpec>, demand: ModuleDemand): Promise<Outcome> {
     if (closed || call.signal?.aborted) return aborted();
     const spec = specOf(call, demand.path);
-    if (!spec) return failed("missing-script", `cannot find its module, ${demand.path}`);
+    if (!spec) return missingModule(demand.path);
     const since = performance.now();
     try {
       const seat = await queue.wait(demand.key, () => pool.takeIdle(demand) ?? pool.takeNew(demand, spec), call.signal);

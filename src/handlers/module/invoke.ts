@@ -26,9 +26,10 @@ export async function invoke(
   const handlers = handlersOf(namespace);
   const handler = handlers[event];
   if (typeof handler !== "function") {
-    const others = Object.keys(handlers).filter((name) => typeof handlers[name] === "function");
-    const has = others.length > 0 ? `, only for ${others.join(", ")}` : "";
-    return failed("error", `has no handler for ${event}${has}. Write: export default defineHook({ ${event}() {} })`);
+    const handlesOnly = Object.keys(handlers).filter((name) => typeof handlers[name] === "function");
+    const has = handlesOnly.length > 0 ? `, only for ${handlesOnly.join(", ")}` : "";
+    const message = `has no handler for ${event}${has}. Write: export default defineHook({ ${event}() {} })`;
+    return { ...failed("error", message), handlesOnly };
   }
   try {
     return { kind: "returned", value: await handler.call(handlers, payload, { signal }) };

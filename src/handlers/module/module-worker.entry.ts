@@ -12,14 +12,12 @@ import { loadModule } from "./load.ts";
 import {
   type CallMessage,
   CHANNEL_FD,
+  FAREWELL_MS,
   MAX_LOG_CHARACTERS,
   type ModuleOutcome,
   type WorkerMessage,
 } from "./messages.ts";
 import { stampOf } from "./stamp.ts";
-
-/** Time for what a handler has not awaited, such as a line for a log, when the worker is told to go. */
-const FAREWELL_MS: number = 200;
 
 const [path = "", trustedStamp] = process.argv.splice(2);
 const channel: Socket = new Socket({ fd: CHANNEL_FD });

@@ -1,4 +1,6 @@
 import { statSync } from "node:fs";
+import { failed } from "../../core/outcome.ts";
+import type { ModuleOutcome } from "./messages.ts";
 
 /** Changes whenever the file does. Undefined if there is no such file. */
 export function stampOf(path: string): string | undefined {
@@ -8,4 +10,8 @@ export function stampOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function missingModule(path: string): ModuleOutcome {
+  return failed("missing-script", `cannot find its module, ${path}`);
 }

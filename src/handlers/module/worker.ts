@@ -1,7 +1,7 @@
 import { failed } from "../../core/outcome.ts";
 import type { Environment } from "../../core/places.ts";
 import { aborted, timedOut } from "../deadline.ts";
-import { MAX_LOG_CHARACTERS, type ModuleOutcome, type WorkerMessage } from "./messages.ts";
+import { MAX_LOG_CHARACTERS, type ModuleOutcome, type WorkerMessage, withLog } from "./messages.ts";
 import { stampOf } from "./stamp.ts";
 import { WorkerProcess, type WorkerSpec } from "./worker-process.ts";
 
@@ -65,7 +65,8 @@ export class ModuleWorker {
         this.#pending = undefined;
         clearTimeout(timer);
         call.signal?.removeEventListener("abort", onAbort);
-        resolve(this.#withLog(outcome));
+        resolve(withLog(outcome, this.#log));
+        this.#log = "";
       };
       call.signal?.addEventListener("abort", onAbort);
       this.#pending = { call, settle };
@@ -111,12 +112,5 @@ export class ModuleWorker {
     clearTimeout(this.#loadTimer);
     this.#process.kill();
     this.#pending?.settle(outcome);
-  }
-
-  #withLog(outcome: ModuleOutcome): ModuleOutcome {
-    const log = this.#log;
-    if (log === "") return outcome;
-    this.#log = "";
-    return outcome.kind === "returned" ? { ...outcome, log } : { ...outcome, stderr: log + (outcome.stderr ?? "") };
   }
 }

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { createHandler } from "../../../src/handlers/module/index.ts";
 import { POOL_LIMITS } from "../../../src/handlers/module/pool.ts";
 import { closedAfterTest, failure, handlerCall } from "../../support/handler-call.ts";
+import { isAlive, processEnds, SLOW } from "../../support/process-ends.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
 
 // Runs the code that the event carries, so that one module can misbehave in every way.
@@ -13,16 +14,6 @@ import cp from "node:child_process";
 const BeforeTool = ({ code }, { signal }) => new Function("fs", "cp", "signal", code)(fs, cp, signal);
 export default { BeforeTool, AfterTool: BeforeTool };`;
 const PID = "return process.pid";
-const SLOW = { timeout: 20_000 };
-
-function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-const goes = (pid: number) => expect.poll(() => isAlive(pid), SLOW).toBe(false);
 
 function setUp(limits = {}) {
   const t = scratch();
@@ -158,7 +149,7 @@ describe("workers", () => {
     expect(await run('throw new Error("oops")')).toMatchObject(failure("error", /^threw: oops$/));
     expect(await pid()).toBe(first);
     expect(await pid({ fingerprint: "second" })).not.toBe(first);
-    await goes(first);
+    await processEnds(first);
   });
 
   test.each([
@@ -173,7 +164,7 @@ describe("workers", () => {
     const first = await pid();
     expect(await run(code, { hook: { timeoutMs: 1500 } })).toMatchObject(expected);
     expect(await run("return 1")).toMatchObject({ value: 1 });
-    await goes(first);
+    await processEnds(first);
   });
 
   test("one that dies while idle costs no answer", async () => {
@@ -209,8 +200,8 @@ describe("workers", () => {
     const crowded = setUp({ total: 1 });
     const first = await crowded.pid();
     await crowded.pid({ hook: { allowedEnvVars: ["A"] } });
-    await goes(first);
-    await goes(await setUp({ idleMs: 200 }).pid());
+    await processEnds(first);
+    await processEnds(await setUp({ idleMs: 200 }).pid());
   });
 
   test("close ends busy workers and waiting calls, and lets an idle one finish its writes", async () => {
@@ -240,6 +231,6 @@ describe("workers", () => {
     );
     const { stdout } = await promisify(execFile)(process.execPath, [host]).catch((error) => error);
     expect(Number(stdout)).toBeGreaterThan(0);
-    await goes(Number(stdout));
+    await processEnds(Number(stdout));
   });
 });
