@@ -5,6 +5,7 @@ import type { HttpSpec } from "../../core/hook.ts";
 import type { HandlerCall } from "../handler.ts";
 import { hostRefusal } from "./address.ts";
 import { matchesUrl } from "./allow-list.ts";
+import { SENDER_HEADER, SENDER_ID } from "./sender.ts";
 
 export type TargetSource = Pick<HandlerCall<HttpSpec>, "hook" | "env" | "http">;
 export type Target = { request: RequestOptions } | { refusal: string };
@@ -32,7 +33,7 @@ function headersOf(source: TargetSource): Record<string, string> {
     .filter(([name]) => !FRAMING_HEADERS.test(name))
     // Node sends each character of a header as one byte.
     .map(([name, value]) => [name, Buffer.from(fillIn(value, source)).toString("latin1")]);
-  return { "content-type": "application/json", ...Object.fromEntries(own) };
+  return { "content-type": "application/json", [SENDER_HEADER]: SENDER_ID, ...Object.fromEntries(own) };
 }
 
 export function targetOf(source: TargetSource): Target {

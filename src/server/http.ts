@@ -1,0 +1,112 @@
+// The policy service: what Claude Code's and Qwen Code's http hooks can point at.
+import { createHash, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { messageOf } from "../core/errors.ts";
+import { inMib, MAX_OUTPUT_BYTES } from "../core/limits.ts";
+import type { HostName } from "../dialects/hosts/index.ts";
+import type { Hooks } from "../engine/api.ts";
+import { SENDER_HEADER, SENDER_ID } from "../handlers/http/sender.ts";
+import { IdleSessions } from "./idle-sessions.ts";
+import { errorReply, judge, NO_OPINION, type Reply, type Signals, unreadable } from "./policy.ts";
+
+const MAX_BODY_BYTES: number = MAX_OUTPUT_BYTES;
+const MAX_CONNECTIONS: number = 1024;
+const UPLOAD_MS: number = 30_000;
+/** Longer than clients keep an idle connection, so that they never send a request down one that we are closing. */
+const KEEP_ALIVE_MS: number = 120_000;
+const ROUTES: ReadonlyMap<string, HostName> = new Map([
+  ["/claude", "claude"],
+  ["/qwen", "qwen"],
+]);
+const UTF8: InstanceType<typeof TextDecoder> = new TextDecoder();
+
+export interface ServiceOptions {
+  host: string;
+  port: number;
+  token: string;
+  sessionIdleMs: number;
+}
+
+export interface Service {
+  url: string;
+  /** Takes no more requests, and gives those in progress `graceMs` before it aborts their hooks. */
+  close(graceMs: number): Promise<void>;
+}
+
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+/** Past the limit it resolves at once, with what it has. The rest is read and dropped, so that the reply gets through. */
+function readBody(request: IncomingMessage): Promise<{ text: string; whole: boolean }> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const finish = (): void => {
+      request.off("data", keep).off("end", finish);
+      resolve({ text: UTF8.decode(Buffer.concat(chunks)), whole: size <= MAX_BODY_BYTES });
+    };
+    const keep = (chunk: Buffer): void => {
+      size += chunk.length;
+      chunks.push(chunk);
+      if (size > MAX_BODY_BYTES) finish();
+    };
+    request.on("data", keep).on("end", finish).on("error", reject);
+  });
+}
+
+export async function startService(hooks: Hooks, options: ServiceOptions): Promise<Service> {
+  const sessions = new IdleSessions(hooks, options.sessionIdleMs);
+  const tokenDigest = digest(options.token);
+  const inProgress = new Map<Promise<unknown>, AbortController[]>();
+
+  async function route(request: IncomingMessage, signals: Signals): Promise<Reply> {
+    const [path = ""] = (request.url ?? "").split("?");
+    if (path === "/health") return { status: 200, body: '{"status":"ok"}' };
+    // The settings that we loaded may hold the very hook that points here.
+    if (request.headers[SENDER_HEADER] === SENDER_ID) return NO_OPINION;
+    const token = /^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
+    if (!timingSafeEqual(digest(token), tokenDigest)) return errorReply(401, "Send the token as a bearer token.");
+    const host = ROUTES.get(path);
+    if (!host) return errorReply(404, `Post to ${[...ROUTES.keys()].join(" or ")}.`);
+    if (request.method !== "POST") return errorReply(405, "Use POST.");
+    const { text, whole } = await readBody(request);
+    if (whole) return judge(host, text, sessions, signals);
+    return unreadable(host, text, 413, `The policy service reads ${inMib(MAX_BODY_BYTES)} at most.`);
+  }
+
+  const server = createServer({ requestTimeout: UPLOAD_MS, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    const [gone, closing] = [new AbortController(), new AbortController()];
+    response.on("close", () => response.writableEnded || gone.abort());
+    const answered: Promise<unknown> = route(request, { gone: gone.signal, closing: closing.signal })
+      .catch((error: unknown) => errorReply(500, messageOf(error)))
+      .then(({ status, body }) => {
+        response.statusCode = status;
+        response.setHeader("content-type", "application/json");
+        if (status === 401) response.setHeader("www-authenticate", "Bearer");
+        if (status === 405) response.setHeader("allow", "POST");
+        if (!server.listening) response.setHeader("connection", "close");
+        response.end(body);
+        inProgress.delete(answered);
+      });
+    inProgress.set(answered, [gone, closing]);
+  });
+  server.maxConnections = MAX_CONNECTIONS;
+  await once(server.listen(options.port, options.host), "listening");
+  const { address, port } = server.address() as AddressInfo;
+
+  return {
+    url: `http://${isIPv6(address) ? `[${address}]` : address}:${port}`,
+    async close(graceMs) {
+      const reason = new Error("The policy service is shutting down.");
+      const timers = [
+        setTimeout(() => [...inProgress.values()].flat().map((controller) => controller.abort(reason)), graceMs),
+        // For a client that never finishes sending.
+        setTimeout(() => server.closeAllConnections(), graceMs + 1000),
+      ];
+      await once(server.close(), "close");
+      await Promise.all(inProgress.keys());
+      timers.forEach(clearTimeout);
+    },
+  };
+}
