@@ -73,6 +73,16 @@ export class Child {
     return (this.process.stdio ?? []) as unknown as Socket[];
   }
 
+  /** For a process that is known to write no more, and to share its pipes with nobody. */
+  concludeWithOutput(ending: Ending): void {
+    this.#ending ??= ending;
+    // What it wrote before it said so is read in this same turn of the event loop.
+    setImmediate(() => {
+      for (const output of this.#outputs) output.ended = true;
+      this.#onChange?.();
+    });
+  }
+
   get concluded(): boolean {
     return this.#ending !== undefined;
   }
@@ -84,8 +94,14 @@ export class Child {
     this.#onChange?.();
   }
 
-  run({ stdin = "", timeoutMs, signal, relaysOutput }: Job): Promise<Finished> {
-    this.#feed(stdin);
+  /** `onFed` is called as soon as there is input to read. */
+  run({ stdin = "", timeoutMs, signal, relaysOutput }: Job, onFed?: () => void): Promise<Finished> {
+    const [input] = this.pipes;
+    input?.write(stdin);
+    onFed?.();
+    // `end` would hold the end of input back until the next turn of the event loop.
+    if (input?.writableLength === 0) input.destroy();
+    else input?.end();
     return new Promise((resolve) => {
       let trailing: NodeJS.Timeout | undefined;
       const finish = (ending: Ending): void => {
@@ -112,14 +128,6 @@ export class Child {
       };
       this.#onChange();
     });
-  }
-
-  #feed(text: string): void {
-    const [stdin] = this.pipes;
-    stdin?.write(text);
-    // `end` would hold the end of input back until the next turn of the event loop.
-    if (stdin?.writableLength === 0) stdin.destroy();
-    else stdin?.end();
   }
 
   #letGo(ending: Ending): void {

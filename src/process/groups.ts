@@ -15,6 +15,7 @@ kill -s TERM -- $groups; sleep ${KILL_AFTER_MS / 1000}; kill -s KILL -- $groups`
 
 const groups: Set<number> = new Set();
 let reaper: ChildProcess | undefined;
+let untold: NodeJS.Immediate | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
 
 /** Has the group ended if the host dies. On Windows, Node's own job object does that. */
@@ -27,9 +28,8 @@ export function watchGroup(pid: number): void {
 
 /** Whatever is left of the group may outlive the host. */
 export function forgetGroup(pid: number): void {
-  if (!groups.delete(pid)) return;
-  tellReaper();
-  idleTimer = idleTimer?.refresh() ?? setTimeout(dismissReaper, REAPER_IDLE_MS).unref();
+  // Waking the reaper can wait until the caller has its answer, but not past the host's exit.
+  if (groups.delete(pid)) untold ??= setImmediate(tellReaper);
 }
 
 /** TERM now, and KILL for whatever ignores it. */
@@ -52,7 +52,7 @@ export function killGroup(pid: number): void {
 /** Lets the reaper go, if it has nothing to watch. */
 export function dismissReaper(): void {
   if (groups.size > 0) return;
-  reaper?.stdin?.end();
+  reaper?.stdin?.end("\n");
   reaper = undefined;
 }
 
@@ -66,6 +66,9 @@ function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
 }
 
 function tellReaper(): void {
+  clearImmediate(untold);
+  untold = undefined;
+  idleTimer = idleTimer?.refresh() ?? setTimeout(dismissReaper, REAPER_IDLE_MS).unref();
   reaper?.stdin?.write(`${Array.from(groups, (pid) => -pid).join(" ")}\n`);
 }
 
@@ -76,6 +79,7 @@ function startReaper(): ChildProcess {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
+  process.off("exit", tellReaper).on("exit", tellReaper);
   const onGone = (): void => {
     if (reaper === started) reaper = undefined;
   };

@@ -49,7 +49,7 @@ describe("Node", () => {
     [
       "ESM",
       "g.mjs",
-      `import fs from "node:fs"; ${NODE_VIEW} view({ url: import.meta.url, input: fs.readFileSync(0, "utf8").length })`,
+      `import fs from "node:fs"; ${NODE_VIEW} view({ url: import.meta.url, main: [import.meta.main, typeof process.mainModule], input: fs.readFileSync(0, "utf8").length })`,
       0,
     ],
     [

@@ -192,6 +192,20 @@ test("a timeout ends a standby's run, and counts from the event", async () => {
   await until(() => !isAlive(pid));
 });
 
+test("a Node standby's background child is left alone, and does not hold up the answer", async () => {
+  const { t, prepare, run } = setUp();
+  const child = "until [ -e go ]; do sleep 0.05; done; echo late && : > survived";
+  t.write(
+    "g.js",
+    `require("child_process").spawn("sh", ["-c", "${child}"], { stdio: "inherit" }).unref(); console.log("up")`,
+  );
+  const pid = await prepare("node g.js");
+  expect(await run("node g.js")).toMatchObject({ warm: true, code: 0, stdout: "up\n" });
+  await until(() => !isAlive(pid));
+  t.write("go", "");
+  await until(() => t.exists("survived"));
+});
+
 test("a port is free again by the time the answer comes", async () => {
   const { t, prepare, run } = setUp();
   t.write("g.js", 'require("net").createServer().listen("lock").unref()');

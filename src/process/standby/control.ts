@@ -8,3 +8,5 @@ export const GO: string = "\n";
 export const REHEARSE: string = "r";
 /** From Node's gate, in place of an exit code: what it prepared is out of date, and it has run nothing. */
 export const STALE: string = "s";
+/** Follows an exit code if a child of the hook may still hold its pipes. */
+export const PIPES_SHARED: string = "&";

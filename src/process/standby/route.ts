@@ -1,5 +1,5 @@
 // The quickest way to start a command that gives the same result as starting it plainly.
-import { readFileSync } from "node:fs";
+import { openSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import type { Invocation } from "../child.ts";
 import { findProgram, statOf } from "../find-program.ts";
@@ -85,12 +85,15 @@ function stateOf(cwd: string, paths: readonly string[]): string | undefined {
   return `${inherited} ${folder?.dev}:${folder?.ino}${stampOf(paths)}`;
 }
 
+let statusFile: number | undefined;
+const STATUS: Buffer = Buffer.alloc(1024);
+
 /** The umask and the ids. `process.umask()` would set the mask to read it, under the feet of the host's other threads. */
 function inheritedState(): string | undefined {
   try {
-    return readFileSync("/proc/self/status", "utf8")
-      .match(/^(Umask|Uid|Gid|Groups):.*/gm)
-      ?.join();
+    statusFile ??= openSync("/proc/self/status", "r");
+    const status = STATUS.toString("latin1", 0, readSync(statusFile, STATUS, 0, STATUS.length, 0));
+    return status.match(/^(Umask|Uid|Gid|Groups):.*/gm)?.join();
   } catch {
     return undefined;
   }

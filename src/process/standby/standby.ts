@@ -1,10 +1,10 @@
 import type { Socket } from "node:net";
 import { Child, type Finished, type Job } from "../child.ts";
 import { forgetGroup, killGroup } from "../groups.ts";
-import { CONTROL_FD, GO, REHEARSAL_FD, REHEARSE, STALE } from "./control.ts";
+import { CONTROL_FD, GO, PIPES_SHARED, REHEARSAL_FD, REHEARSE, STALE } from "./control.ts";
 import type { Gated } from "./route.ts";
 
-const REPORTS: readonly string[] = ["0", "2", STALE];
+const REPORT: RegExp = new RegExp(`^([02]${PIPES_SHARED}?|${STALE})$`);
 
 /** An interpreter that has started and waits at its gate. It serves one job, so every run is a fresh process. */
 export class Standby {
@@ -26,11 +26,7 @@ export class Standby {
     this.#gone = new Promise((resolve) => this.child.process.on("exit", resolve).on("error", resolve));
     void this.#gone.then(() => this.#used || this.dismiss());
     this.#heard = new Promise((resolve) => this.#control?.on("close", (hadError) => resolve(!hadError)));
-    this.#control?.on("data", (report: Buffer) => {
-      if (!REPORTS.includes(report.toString())) return;
-      this.#report = report.toString();
-      this.child.conclude({ kind: "exited", code: Number(this.#report) });
-    });
+    this.#control?.on("data", (report: Buffer) => this.#onReport(report.toString()));
   }
 
   get waiting(): boolean {
@@ -48,9 +44,7 @@ export class Standby {
   /** Undefined if the process never passed its gate, so that none of the hook has run. */
   async run(job: Job): Promise<Finished | undefined> {
     this.#used = true;
-    const running = this.child.run(job);
-    this.#control?.write(GO);
-    const finished = await running;
+    const finished = await this.child.run(job, () => this.#control?.write(GO));
     const doubtful = finished.kind === "signalled" || (finished.kind === "exited" && this.#report === undefined);
     if (doubtful) this.#control?.ref();
     const ran = doubtful ? await this.#heard : finished.kind !== "not-started";
@@ -64,6 +58,14 @@ export class Standby {
     if (pid !== undefined) (this.child.concluded ? forgetGroup : killGroup)(pid);
     this.#closePipes(0);
     return this.#gone;
+  }
+
+  #onReport(report: string): void {
+    if (!REPORT.test(report)) return;
+    this.#report = report;
+    const ending = { kind: "exited", code: Number.parseInt(report, 10) } as const;
+    if (report.endsWith(PIPES_SHARED)) this.child.conclude(ending);
+    else this.child.concludeWithOutput(ending);
   }
 
   #closePipes(from: number): void {

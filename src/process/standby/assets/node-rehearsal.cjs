@@ -1,2 +1,2 @@
-// Imported by a Node standby whose hook may import CommonJS.
+// Stands in for the hook's script while a Node standby rehearses.
 exports.rehearsed = true;

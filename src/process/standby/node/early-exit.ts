@@ -1,6 +1,6 @@
 // Runs in a Node standby. Shutting Node down takes as long as a small hook does, so the host is told the code first.
 import { closeSync, readSync, writeSync } from "node:fs";
-import { CONTROL_FD } from "../control.ts";
+import { CONTROL_FD, PIPES_SHARED } from "../control.ts";
 
 type Internals = typeof process & { reallyExit: unknown; moduleLoadList: string[]; _exiting?: boolean };
 
@@ -26,14 +26,14 @@ export function reportExitEarly(): void {
 
   function report(code: number): void {
     try {
-      close(1);
-      close(2);
-      write(CONTROL_FD, String(code));
+      const shared = moduleLoadList.includes("NativeModule child_process");
+      if (shared) for (const fd of [1, 2]) close(fd);
+      write(CONTROL_FD, shared ? `${code}${PIPES_SHARED}` : String(code));
       // Freeing this process would compete with the host for the CPU, so it waits until the host has its answer.
       read(CONTROL_FD, message);
       kill(pid, "SIGKILL");
     } catch {
-      // The script closed one of these itself. The real exit code will do.
+      // The script closed one of these. The real exit code will do.
     }
   }
 

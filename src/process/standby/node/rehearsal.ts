@@ -1,5 +1,5 @@
 // Node loads and compiles most of itself on first use, so a standby with time to spare uses what the hook will.
-import { createRequire } from "node:module";
+import Module, { createRequire } from "node:module";
 import { REHEARSAL_FD } from "../control.ts";
 import { precompile, usePrecompiled } from "./precompile.ts";
 import type { Survey } from "./survey.ts";
@@ -16,11 +16,21 @@ const load: NodeJS.Require = createRequire(__filename);
 export async function rehearse(script: string, survey: Survey): Promise<void> {
   await rehearseStreams();
   await rehearseLoading(script, survey);
+  rehearseMain();
+}
+
+function rehearseMain(): void {
+  const standIn = load.resolve("./node-rehearsal.cjs");
+  for (let round = 0; round < 3; round++) {
+    Module.runMain(standIn);
+    delete load.cache[standIn];
+  }
+  delete process.mainModule;
 }
 
 async function rehearseStreams(): Promise<void> {
   const { Socket } = load("node:net") as typeof import("node:net");
-  const socket = new Socket({ fd: REHEARSAL_FD, allowHalfOpen: true });
+  const socket = new Socket({ fd: REHEARSAL_FD });
   const closed = new Promise((resolve) => socket.on("close", resolve));
   try {
     new console.Console(socket).log(JSON.stringify({ rehearsal: true }));
@@ -55,5 +65,4 @@ async function rehearseLoading(script: string, survey: Survey): Promise<void> {
   // Importing CommonJS needs a parser of its own.
   if (files > 1) modules.push(own("node-rehearsal.cjs"));
   for (const name of modules) await import(name);
-  delete load.cache[load.resolve("./node-rehearsal.cjs")];
 }
