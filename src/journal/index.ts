@@ -26,8 +26,8 @@ function writeRuns(runs: readonly RunRecord[], env: Environment): void {
   }
 }
 
-// Synchronous, because nothing else completes in an exit listener.
-function flush(): void {
+/** Writes what this process has queued. Synchronous, because nothing else completes in an exit listener. */
+export function flush(): void {
   clearTimeout(timer);
   timer = undefined;
   process.off("exit", flush);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../core/errors.ts";
 import type { Environment } from "../core/places.ts";
 import { type JournalEntry, parseEntry } from "./format.ts";
+import { flush } from "./index.ts";
 import { journalDir, keyOf, listSegments } from "./segments.ts";
 
 const POLL_MS: number = 200;
@@ -57,6 +58,7 @@ export class JournalReader {
 
   /** The runs written since the last call, oldest first. */
   read(): JournalEntry[] {
+    flush();
     const offsets: Record<string, number> = {};
     const entries = listSegments(this.#dir, this.#project).flatMap(({ path }) => {
       const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;

@@ -41,7 +41,7 @@ describe("writing", () => {
     expect(read(t)).toEqual([]);
     openJournal(t.env).record(runRecord(t.project));
     expect(t.exists("~/.hookrail")).toBe(false);
-    await vi.waitFor(() => expect(read(t)).toHaveLength(1), 20_000);
+    await vi.waitFor(() => expect(journalFiles(t.home)).toHaveLength(1), 20_000);
   });
 
   test("an entry is versioned, for its owner alone, and kept apart by project", async () => {

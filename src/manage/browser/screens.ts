@@ -59,7 +59,7 @@ function branchScreen({ title, hooks, matchers }: Branch, place: Place): Screen 
     cells: [hook.name, statusText(hook.status), dim(hook.type), dim(`${hook.dialect} ${hook.scope}`)],
     open: () => ({ title: hook.name, show: (page: Page) => showDetails(page, hook, place) }),
   }));
-  return { title, columns: [{ shrinksTo: 10 }, {}, { shrinksTo: 1 }, { shrinksTo: 6 }], choices };
+  return { title, columns: [{ shrinksTo: 10 }, {}, {}, {}], choices };
 }
 
 export function eventsScreen(events: readonly Branch[], place: Place): Screen {
@@ -71,5 +71,5 @@ export function eventsScreen(events: readonly Branch[], place: Place): Screen {
     ],
     open: () => branchScreen(branch, place),
   }));
-  return { title: "Hooks", columns: [{ shrinksTo: 12 }, {}, { shrinksTo: 4 }, { shrinksTo: 1 }], choices };
+  return { title: "Hooks", columns: [{ shrinksTo: 12 }, {}, { shrinksTo: 6 }, { shrinksTo: 0 }], choices };
 }

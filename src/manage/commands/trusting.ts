@@ -59,6 +59,7 @@ export async function trust(call: Invocation): Promise<Report> {
   grant();
   // What was shown came from the files as they are now, which a running session may not have read yet.
   await hooks.reload();
+  const optionsWait = hooks.inspect().diagnostics.some(({ code }) => code === "untrusted-options");
   return {
     data: dataOf(report),
     show(page) {
@@ -70,6 +71,9 @@ export async function trust(call: Invocation): Promise<Report> {
         page.line(`Trusted before: ${report.unchanged.map(({ name }) => name).join(", ")}`);
       if (selector !== undefined && !report.folderTrusted) {
         page.line(styled("yellow", 'Nothing runs until the folder is trusted too. Run "hookrail trust-folder".'));
+      }
+      if (selector !== undefined && selector !== "options" && optionsWait) {
+        page.line(styled("yellow", 'The project\'s options do not count yet. Run "hookrail trust options".'));
       }
     },
   };

@@ -48,7 +48,8 @@ export class Page {
   }
 
   line(text: Text, indent: number = 0): void {
-    this.#wrap(text, " ".repeat(indent), " ".repeat(indent) + GAP);
+    // It continues further in than labels and table rows start, so that it cannot pass for one.
+    this.#wrap(text, " ".repeat(indent), " ".repeat(Math.max(indent, GAP.length)) + GAP);
   }
 
   /** A line that is cut, not wrapped. */

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { JournalEntry } from "../../journal/format.ts";
 import { groupBy } from "../../journal/group-by.ts";
@@ -43,16 +44,10 @@ function hookRow(hook: PanelHook): TableRow {
   };
 }
 
-function runRow(run: JournalEntry): TableRow {
-  return {
-    cells: [
-      dim(clock(run.time)),
-      run.name,
-      resultText(run),
-      duration(run.ms),
-      dim(run.subject ?? run.tool ?? run.event),
-    ],
-  };
+function runRow(run: JournalEntry, place: Place): TableRow {
+  const subject = run.subject ?? run.tool ?? run.event;
+  const shown = isAbsolute(subject) && !subject.includes(" ") ? shortPath(subject, place) : subject;
+  return { cells: [dim(clock(run.time)), run.name, resultText(run), duration(run.ms), dim(shown)] };
 }
 
 /** Errors in full, as each may be a guard that is not running. Warnings by number. */
@@ -83,7 +78,10 @@ export function showPanel(page: Page, panel: Panel, place: Place): void {
   if (panel.recent.length > 0) {
     page.gap();
     page.line(bold("Recent runs"));
-    page.table(RUN_COLUMNS, panel.recent.map(runRow));
+    page.table(
+      RUN_COLUMNS,
+      panel.recent.map((run) => runRow(run, place)),
+    );
   }
   showProblems(page, panel.diagnostics, place);
 }

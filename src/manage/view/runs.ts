@@ -13,11 +13,8 @@ const LONGEST_SHOWN: number = 20_000;
 export function showLogEntry(page: Page, run: JournalEntry): void {
   const exit = run.exitCode !== undefined && `exit ${run.exitCode}`;
   const mock = run.session.startsWith("mock-") && dim("mock input");
-  page.line([
-    dim(`${clock(run.time)} `),
-    dotted([bold(run.name), run.event, resultText(run), exit, duration(run.ms), mock]),
-  ]);
-  page.field("on", [run.tool, run.subject].filter(Boolean).join(": "));
+  page.line([dim(`${clock(run.time)} `), dotted([bold(run.name), resultText(run), exit, duration(run.ms)])]);
+  page.field("on", dotted([run.event, run.tool, run.subject, mock]));
   page.field("failure", run.failure);
   if (run.reason !== run.stderr?.trim()) page.quote("reason", run.reason);
   page.quote("stdout", run.stdout);
@@ -60,7 +57,8 @@ function showVerdict(page: Page, verdict: Verdict, runs: readonly Transcript[]):
 }
 
 export function showHookTest(page: Page, { hook, passedBy, run, verdict }: HookTest): void {
-  page.line(dotted([bold(hook.name), hook.event, originOf(hook)]));
+  page.line(dotted([bold(hook.name), hook.event]));
+  page.field("hook", originOf(hook));
   page.field("note", passedBy && styled("yellow", `A real firing would not run it: ${passedBy}.`));
   showStream(page, "stdin", run.stdin);
   showTranscript(page, run);

@@ -30,7 +30,7 @@ export function columnWidths(columns: readonly Column[], rows: readonly TableRow
     const width = widths.reduce((a, b) => Math.max(a, b), title.length);
     return { width, least: shrinksTo ?? width };
   });
-  const slack = ({ width, least }: { width: number; least: number }): number => width / Math.max(1, least);
+  const slack = ({ width, least }: { width: number; least: number }): number => width / Math.max(0.1, least);
   const total = (): number => sized.reduce((sum, { width }) => (width > 0 ? sum + GAP.length + width : sum), 0);
   while (total() > limit) sized.reduce((a, b) => (slack(b) > slack(a) ? b : a)).width--;
   return sized.map(({ width }) => width);

@@ -57,7 +57,11 @@ function showFile(page: Page, { path, digest, text }: CoveredFile, earlier: read
 function showHook(page: Page, { hook, record, previous }: PendingHook, place: Place): void {
   const { entry } = hook;
   page.gap();
-  page.line([previous ? styled("yellow", "Changed hook ") : styled("green", "New hook "), bold(hook.name)]);
+  // A hook without a name goes by its command, which follows in full.
+  page.line([
+    previous ? styled("yellow", "Changed hook") : styled("green", "New hook"),
+    entry.named && [" ", bold(hook.name)],
+  ]);
   page.field("event", dotted([hook.event, aliasTag(summaryOf(hook))]));
   showDefinition(page, entry);
   page.field(
