@@ -24,18 +24,14 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
     const guards = writeGuards(box);
     box.write(`~/.${agent}/settings.json`, settings);
     await install(box, agent, "--user");
-    const { told } = await run(box, touch(...guards.map((name) => `stop-${name}`), "harmless"));
+    const refused = touch(...guards.map((name) => `stop-${name}`));
+    const { told } = await run(box, [...refused, shell("mv runs earlier-runs"), ...touch("harmless")]);
     for (const name of guards) {
       expect(box.exists(`stop-${name}`), name).toBe(false);
       expect(told).toContain(`${name} says no`);
     }
     expect(box.exists("harmless")).toBe(true);
-    const runs = box.read("runs").split("\n");
-    for (const name of guards)
-      expect(
-        runs.filter((line) => line === name),
-        name,
-      ).toHaveLength(guards.length + 1);
+    expect(box.read("runs").trim().split("\n").sort()).toEqual([...guards].sort());
   });
 
   test("a guard blocks after a banner, a crash, a timeout and the death of the resident", async () => {

@@ -70,6 +70,7 @@ export const LAYOUTS: Readonly<Record<HostName, Layout>> = {
     eventsAt: ["hooks"],
     ignoreCase: true,
     runsTwice: true,
+    waitSeconds: (hostEvent) => (hostEvent === "SessionEnd" ? 5 : undefined),
     // Only a rewake can send it back to work.
     item: (command, timeout, hostEvent) => ({
       hooks: [{ type: "command", command, timeout, ...(hostEvent === "Stop" && { asyncRewake: true }) }],
@@ -89,9 +90,9 @@ export function waitSecondsOf(host: HostName, hostEvent: string): number {
   return LAYOUTS[host].waitSeconds?.(hostEvent) ?? 620;
 }
 
-/** Ours. The margin covers a resident that has to be given up on, and the client's own last resort. */
+/** Ours. The margin covers Node's start, and the client's own last resort. */
 export function deadlineOf(host: HostName, hostEvent: string): number {
-  return waitSecondsOf(host, hostEvent) - 5;
+  return Math.max(waitSecondsOf(host, hostEvent) - 5, 3);
 }
 
 export function settingsFileOf(host: HostName, scope: InstallScope, { projectDir, env }: Site): string {

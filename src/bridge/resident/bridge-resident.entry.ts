@@ -4,12 +4,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { MAX_TIMEOUT_MS } from "../../core/limits.ts";
 import { createRuntime } from "../../engine/runtime.ts";
 import { residentDirOf, takeOver } from "./pointer.ts";
 import { serveCaller } from "./serve.ts";
 import { holdOpen, makePipes, Slots } from "./slots.ts";
 
-/** Longer than a hook's longest default timeout, so that background hooks get to finish. */
 const IDLE_MS: number = 900_000;
 const WATCH_MS: number = 1000;
 
@@ -48,7 +48,8 @@ async function reside(pointer: string, idleMs: number): Promise<void> {
     clearInterval(watch);
     door.destroy();
     rmSync(dir, { recursive: true, force: true });
-    void runtime.close().finally(() => process.exit());
+    // Background hooks have their own timeouts.
+    void runtime.close(MAX_TIMEOUT_MS).finally(() => process.exit());
   }, WATCH_MS);
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => process.exit());
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { changesBetween } from "../../core/changes.ts";
 import { type Rewritable, rowOf } from "../../core/events.ts";
 import { asObject, type JsonObject } from "../../core/json.ts";
+import { excerpt } from "../../core/text.ts";
 import { responseText } from "../../core/tool-response.ts";
 import type { Decision, Verdict } from "../../core/verdict.ts";
 import type { Effect, Firing, HostCall, Ruling } from "./host.ts";
@@ -66,7 +67,7 @@ function obstacle(ruling: Ruling, { title, obeys, call }: Audience): string | un
 }
 
 function withNotice(ruling: Ruling, notice: string): Ruling {
-  return { ...ruling, messages: [...ruling.messages, `hookrail: ${notice}`] };
+  return { ...ruling, messages: [...ruling.messages, `hookrail: ${excerpt(notice, 500)}`] };
 }
 
 function withObeyedDecision(ruling: Ruling, { title, obeys, call }: Audience): Ruling {
