@@ -30,8 +30,13 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>(
     },
     hooks: {
       help: "inspect, test, trust and switch hooks",
-      run: ({ settings, conversation }, args) =>
-        runHooksCommand(`/hooks ${args}`.trim(), { hooks: settings.hooks, session: conversation.lifecycle.session }),
+      run: ({ settings: { hooks, screen }, conversation }, args, signal) =>
+        runHooksCommand(`/hooks ${args}`, {
+          hooks,
+          session: conversation.lifecycle.session,
+          signal,
+          ...screen.streams,
+        }),
     },
     compact: {
       help: "[wishes] replace the conversation with a summary",

@@ -7,6 +7,7 @@ import type { ToolCall } from "../core/verdict.ts";
 import type { Hooks } from "../engine/api.ts";
 import { resolveModel } from "../handlers/prompt/model.ts";
 import { HookBlock, type HostEvent, type Lifecycle, type Question } from "../lifecycle/index.ts";
+import type { Streams } from "../manage/terminal.ts";
 import type { Tool } from "../tools/index.ts";
 import type { Definition, Library } from "./library.ts";
 import { agentTools, toolSetOf } from "./tools.ts";
@@ -19,6 +20,8 @@ const SUMMARY_PROMPT: string =
 
 /** How a conversation reaches its user. */
 export interface Screen {
+  /** For `/hooks`, which reads keys itself. */
+  streams?: Streams;
   onEvent(event: HostEvent): void;
   ask?(question: Question): Promise<boolean>;
   onText?(text: string): void;

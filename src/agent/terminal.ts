@@ -1,4 +1,5 @@
 import { createInterface, type Interface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import { excerpt, inert } from "../core/text.ts";
 import type { ToolCall } from "../core/verdict.ts";
@@ -7,10 +8,22 @@ import type { Screen } from "./conversation.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
+const DRAIN_MS: number = 30;
+
+/** What was typed before a question was shown is no answer to it. */
+async function discardTypeAhead(): Promise<void> {
+  process.stdin.setRawMode(true).resume();
+  await sleep(DRAIN_MS);
+  // Under load, the timer may fire before stdin has been polled.
+  await new Promise(setImmediate);
+  process.stdin.pause().setRawMode(false);
+}
+
 /** The screen and keyboard of an interactive run. It holds stdin only while it reads, so that `/hooks` can have it too. */
 export class Terminal implements Screen {
   /** Called when a hook has come back from the background. */
   onBackground: () => void = () => {};
+  readonly streams: Screen["streams"] = { input: process.stdin, output: process.stdout };
   readonly #history: string[] = [];
   #reader: Interface | undefined;
   #midLine: boolean = false;
@@ -78,6 +91,7 @@ export class Terminal implements Screen {
   }
 
   ask = async ({ call, reason, signal }: Question): Promise<boolean> => {
+    await discardTypeAhead();
     // In full: what a person has not seen, they have not approved.
     const args = Object.entries(call.args).map(
       ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,

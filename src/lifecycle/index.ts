@@ -1,4 +1,5 @@
 // Applies verdicts around a host's session, turns, model calls and tool calls, whatever its framework.
+export { inContextTag } from "../core/text.ts";
 export type { Agent, Respond, TurnOptions, TurnResult } from "./agent.ts";
 export type { BatchOutcome } from "./batch.ts";
 export { withContext } from "./context.ts";

@@ -1,5 +1,5 @@
-import { readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import picomatch from "picomatch";
 import { type Entry, isHook } from "../core/hook.ts";
 import { homeDir, isInside, stateDir } from "../core/places.ts";
@@ -10,21 +10,16 @@ import type { Touch } from "./shell-effects.ts";
 const MAX_PATH_LENGTH: number = 4096;
 const MAX_LINKS: number = 40;
 
-function attempt(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Where a write to this path would land, whether or not the file, or a link's target, exists yet. */
+/** Where a write to this path would land. A link counts even if its target does not exist yet. */
 function landingOf(path: string, links: number = 0): string {
-  const real = attempt(() => realpathSync.native(path));
-  if (real !== undefined || dirname(path) === path || links > MAX_LINKS) return real ?? path;
-  const folder = landingOf(dirname(path), links);
-  const target = attempt(() => readlinkSync(path));
-  return target === undefined ? join(folder, basename(path)) : landingOf(resolve(folder, target), links + 1);
+  try {
+    if (existsSync(path)) return realpathSync.native(path);
+    if (links > MAX_LINKS || !lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+    return landingOf(resolve(realpathSync.native(dirname(path)), readlinkSync(path)), links + 1);
+  } catch {
+    // Many words of a command are no possible path.
+    return path;
+  }
 }
 
 function withAncestors(path: string): string[] {

@@ -122,6 +122,31 @@ describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", (
     expect(t.exists("made")).toBe(false);
   });
 
+  test("a yes that was typed before the question does not answer it", async () => {
+    const t = await project(async () => {
+      await type("y", /Work$/);
+      await sees(/Work\ny$/);
+      return sh("touch made");
+    });
+    const { type, sees } = await terminal(t);
+    await type("Work");
+    await type("n", /\[y\/N\]$/);
+    await sees(/Done\./);
+    expect(t.exists("made")).toBe(false);
+  });
+
+  test("/hooks asks before it trusts, hands the keyboard back, and the hook then applies", async () => {
+    const t = await project(sh("touch made"));
+    t.write(".hookrail/settings.json", { hooks: { BeforeTool: only(command("echo not here >&2; exit 2")) } });
+    const { type, sees, press } = await terminal(t, "--yolo");
+    await type("/hooks trust-project");
+    await sees(/Trust.*\?/);
+    press("y");
+    await type("Work", /Trusted.*\n>$/s);
+    await sees(/Denied run_shell_command: not here/);
+    expect(t.exists("made")).toBe(false);
+  });
+
   test("an asyncRewake hook wakes the idle agent", async () => {
     const t = await project("Waiting.", "On it.");
     const late = command("while [ ! -e go ]; do sleep 0.1; done; echo CI is red >&2; exit 2", { asyncRewake: true });
