@@ -52,7 +52,10 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>(
     },
     resume: {
       help: "[id] carry on an earlier session",
-      run: (controller, args) => controller.switchTo("resume", findSession(controller.settings.hooks, args)),
+      run(controller, args) {
+        const { session } = controller.conversation.lifecycle;
+        return controller.switchTo("resume", findSession(session.hooks, args, session.id));
+      },
     },
     delete: {
       help: "<id> delete an earlier session",

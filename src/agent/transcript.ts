@@ -41,9 +41,9 @@ export function listSessions(hooks: Hooks): string[] {
     .map(({ id }) => id);
 }
 
-/** The session whose id starts with `prefix`; without one, the latest. */
-export function findSession(hooks: Hooks, prefix: string = ""): string {
-  const [id, ...others] = listSessions(hooks).filter((each) => each.startsWith(prefix));
+/** The session whose id starts with `prefix`; without one, the latest other than `current`. */
+export function findSession(hooks: Hooks, prefix: string = "", current?: string): string {
+  const [id, ...others] = listSessions(hooks).filter((each) => (prefix ? each.startsWith(prefix) : each !== current));
   if (!id)
     throw new UsageError(
       prefix

@@ -117,13 +117,7 @@ export class Turn {
     const verdict =
       role.kind === "main"
         ? await this.fire("AfterAgent", { prompt, prompt_response: reply, stop_hook_active })
-        : await this.fire("SubagentStop", {
-            agent_id: role.id,
-            agent_type: role.type,
-            agent_transcript_path: role.transcriptPath,
-            result: reply,
-            stop_hook_active,
-          });
+        : await this.#subagentStop(role, reply);
     if (verdict.clearContext) {
       this.clearContext = true;
       this.channel.emit({ type: "clear-context" });
@@ -136,9 +130,20 @@ export class Turn {
 
   /** Call it in place of `finish` when an error ends the turn. An abort is no failure. */
   async fail(error: unknown, reason: FailureReason = classifyFailure(error)): Promise<void> {
-    if (this.failed || this.block || this.signal?.aborted || this.role.kind !== "main") return;
+    if (this.failed || this.block || this.signal?.aborted) return;
     this.failed = true;
+    // Hooks that saw a subagent start are to see it stop. It cannot be sent back to work.
+    if (this.role.kind === "subagent") await this.#subagentStop(this.role, messageOf(error));
+    if (this.role.kind !== "main") return;
     const last_assistant_message = this.modelCall?.display.text || undefined;
     await this.channel.fire("StopFailure", { error: reason, error_details: messageOf(error), last_assistant_message });
+  }
+
+  #subagentStop(
+    { id, type, transcriptPath }: Role & { kind: "subagent" },
+    result: string,
+  ): Promise<Verdict<"SubagentStop">> {
+    const agent = { agent_id: id, agent_type: type, agent_transcript_path: transcriptPath };
+    return this.fire("SubagentStop", { ...agent, result, stop_hook_active: this.#retried });
   }
 }

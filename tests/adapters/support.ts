@@ -7,6 +7,8 @@ import { type AdapterOptions, withHooks } from "../../src/adapters/ai-sdk/index.
 import { type Step, scriptedModel } from "../support/model.ts";
 import { scratch } from "../support/scratch.ts";
 
+Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
+
 export const WAYS = [6, 7].flatMap((version) => ["generateText", "streamText"].map((method) => ({ version, method })));
 
 /** An agent with a shell tool that only takes notes, on a scripted model. */

@@ -91,8 +91,8 @@ describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", (
     await type("One");
     await type("/clear", /First answer\.\n>$/);
     await type("Two", /\/clear\nSession .*\n>$/);
-    await type(`/resume ${t.events()[0].session_id}`, /Done\.\n>$/);
-    await type("Three", /\/resume .*\nSession .*\n>$/);
+    await type("/resume", /Done\.\n>$/);
+    await type("Three", /\/resume\nSession .*\n>$/);
     await type("/hooks panel", /Three\nDone\.\n>$/);
     await type("/exit", /spy.*\n>$/s);
     await sees(/exit 0/);
@@ -138,10 +138,9 @@ describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", (
   test("/hooks asks before it trusts, hands the keyboard back, and the hook then applies", async () => {
     const t = await project(sh("touch made"));
     t.write(".hookrail/settings.json", { hooks: { BeforeTool: only(command("echo not here >&2; exit 2")) } });
-    const { type, sees, press } = await terminal(t, "--yolo");
+    const { type, sees } = await terminal(t, "--yolo");
     await type("/hooks trust-project");
-    await sees(/Trust.*\?/);
-    press("y");
+    await type("y", /Trust .*\[y\/N\]$/);
     await type("Work", /Trusted.*\n>$/s);
     await sees(/Denied run_shell_command: not here/);
     expect(t.exists("made")).toBe(false);

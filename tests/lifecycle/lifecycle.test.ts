@@ -94,6 +94,13 @@ test("a subagent gets its context and retries, and its stop ends the parent's tu
   expect(block).toMatchObject({ event: "SubagentStop", decision: "stop" });
 });
 
+test("a subagent that fails still stops", async () => {
+  const { session, lifecycle } = await open();
+  const seen = record(session);
+  await expect(lifecycle.subagent("scout").turn("Look", never)).rejects.toThrow();
+  expect(seen.names()).toEqual(["SubagentStart", "SubagentStop"]);
+});
+
 test("compaction starts the session again, and keeps only the latest such context", async () => {
   const { session, lifecycle } = await open();
   let starts = 0;
