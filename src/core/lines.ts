@@ -14,7 +14,8 @@ export function splitLines(maxBytes: number, onLine: (line: string) => void, onT
   function add(piece: Buffer): void {
     if (size > maxBytes) return;
     size += piece.length;
-    pieces.push(piece);
+    // The caller may use its buffer again.
+    pieces.push(Buffer.from(piece));
     if (size <= maxBytes) return;
     pieces = [];
     onTooLong();
@@ -30,8 +31,13 @@ export function splitLines(maxBytes: number, onLine: (line: string) => void, onT
   function push(chunk: Buffer): void {
     let start = 0;
     for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, start)) {
-      add(chunk.subarray(start, at));
-      end();
+      if (size === 0 && at > start && at - start <= maxBytes) {
+        // Most lines arrive whole, and need no copy.
+        onLine(chunk.toString("utf8", start, at));
+      } else {
+        add(chunk.subarray(start, at));
+        end();
+      }
       start = at + 1;
     }
     if (start < chunk.length) add(chunk.subarray(start));

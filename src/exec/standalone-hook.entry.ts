@@ -33,7 +33,9 @@ export function runStandalone(file: string): void {
       log = "";
       const outcome = (await withDeadline(timeoutMs, undefined, (signal) => {
         // The import gives the main script's own exports, once it has run to its end.
-        const invoked = import(pathToFileURL(file).href).then((namespace) => invoke(namespace, event, payload, signal));
+        const invoked = import(pathToFileURL(file).href).then((namespace) =>
+          invoke(namespace, event, payload, { signal }),
+        );
         return Promise.race([crashed, invoked]);
       })) as ModuleOutcome;
       return withLog(outcome, log);

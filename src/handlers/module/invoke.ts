@@ -1,5 +1,6 @@
 // Calling a loaded module, in the process that loaded it.
 import { inspect } from "node:util";
+import type { HookContext } from "../../core/answer.ts";
 import { messageOf } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { failed } from "../../core/outcome.ts";
@@ -21,7 +22,7 @@ export async function invoke(
   namespace: unknown,
   event: string,
   payload: JsonObject,
-  signal: AbortSignal,
+  context: HookContext,
 ): Promise<ModuleOutcome> {
   const handlers = handlersOf(namespace);
   const handler = handlers[event];
@@ -32,7 +33,7 @@ export async function invoke(
     return { ...failed("error", message), handlesOnly };
   }
   try {
-    return { kind: "returned", value: await handler.call(handlers, payload, { signal }) };
+    return { kind: "returned", value: await handler.call(handlers, payload, context) };
   } catch (error) {
     return thrown("threw", error);
   }

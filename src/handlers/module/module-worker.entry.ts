@@ -1,17 +1,16 @@
 // The process in which a module stays loaded. It serves one call at a time. Arguments: the module, and its stamp.
-import { Socket } from "node:net";
+import type { HookContext } from "../../core/answer.ts";
 import { messageOf } from "../../core/errors.ts";
 import { asObject } from "../../core/json.ts";
 import { inMib, MAX_OUTPUT_BYTES } from "../../core/limits.ts";
-import { splitLines } from "../../core/lines.ts";
 import { failed } from "../../core/outcome.ts";
 import type { Environment } from "../../core/places.ts";
 import { excerpt } from "../../core/text.ts";
+import { type HostChannel, openHostChannel } from "./host-channel.ts";
 import { divert, invoke, thrown } from "./invoke.ts";
 import { loadModule } from "./load.ts";
 import {
   type CallMessage,
-  CHANNEL_FD,
   FAREWELL_MS,
   MAX_LOG_CHARACTERS,
   type ModuleOutcome,
@@ -20,13 +19,21 @@ import {
 import { stampOf } from "./stamp.ts";
 
 const [path = "", trustedStamp] = process.argv.splice(2);
-const channel: Socket = new Socket({ fd: CHANNEL_FD });
+const channel: HostChannel = openHostChannel((line) => void answer(line), leave);
+let namespace: unknown;
 let env: Environment = { ...process.env };
 let logRoom: number = MAX_LOG_CHARACTERS;
-let controller: AbortController = new AbortController();
+/** For the call in progress. Made when a handler asks for its signal, which few do. */
+let controller: AbortController | undefined;
+const context: HookContext = {
+  get signal(): AbortSignal {
+    controller ??= new AbortController();
+    return controller.signal;
+  },
+};
 
-function send(message: WorkerMessage, then?: () => void): void {
-  channel.write(`${JSON.stringify(message)}\n`, then);
+function send(message: WorkerMessage): void {
+  channel.send(JSON.stringify(message));
 }
 
 function log(text: string): void {
@@ -35,11 +42,12 @@ function log(text: string): void {
 }
 
 function crash(outcome: ModuleOutcome): void {
-  send({ kind: "crashed", outcome }, () => process.exit(1));
+  send({ kind: "crashed", outcome });
+  channel.flush(() => process.exit(1));
 }
 
 function leave(): void {
-  channel.destroy();
+  channel.close();
   setTimeout(() => process.exit(), FAREWELL_MS).unref();
 }
 
@@ -66,29 +74,27 @@ function lineFor(outcome: ModuleOutcome): string {
   return JSON.stringify({ kind: "returned", value });
 }
 
-async function answer(namespace: unknown, line: string): Promise<void> {
+async function answer(line: string): Promise<void> {
   const call: CallMessage = JSON.parse(line);
   if (call.env) adopt(call.env);
   logRoom = MAX_LOG_CHARACTERS;
-  channel.write(`${lineFor(await invoke(namespace, call.event, call.payload, controller.signal))}\n`);
-  // A fresh signal for each call, so that listeners do not pile up.
-  controller = new AbortController();
+  channel.send(lineFor(await invoke(namespace, call.event, call.payload, context)));
+  controller = undefined;
 }
 
 async function start(): Promise<void> {
   if (trustedStamp !== undefined && stampOf(path) !== trustedStamp)
     return crash(failed("not-started", "was not loaded: its file changed after its trust was checked"));
-  const { namespace, imports } = await loadModule(path);
-  const lines = splitLines(Infinity, (line) => void answer(namespace, line), leave);
-  channel.on("data", lines.push);
-  send({ kind: "ready", imports });
+  const loaded = await loadModule(path);
+  namespace = loaded.namespace;
+  send({ kind: "ready", imports: loaded.imports });
 }
 
 divert(process.stdout, log);
 divert(process.stderr, log);
-channel.on("end", leave).on("error", leave);
 process.on("uncaughtException", (error) => crash(thrown("crashed", error)));
 process.on("SIGTERM", () => {
+  controller ??= new AbortController();
   controller.abort();
   leave();
 });

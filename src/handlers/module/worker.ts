@@ -52,6 +52,8 @@ export class ModuleWorker {
 
   run(call: ModuleCall): Promise<ModuleOutcome> {
     if (call.signal?.aborted) return Promise.resolve(aborted());
+    // First, so that the worker wakes while the rest is set up.
+    if (this.loaded) this.#send(call);
     return new Promise((resolve) => {
       const giveUp = (outcome: ModuleOutcome): void => {
         if (this.#pending?.call !== call) return;
@@ -70,7 +72,6 @@ export class ModuleWorker {
       };
       call.signal?.addEventListener("abort", onAbort);
       this.#pending = { call, settle };
-      if (this.loaded) this.#send(call);
     });
   }
 
