@@ -1,7 +1,7 @@
 // Telling secrets by their name or their shape. Every pattern here takes time in proportion to the text.
 import type { Environment } from "./places.ts";
 
-const MASK: string = "[redacted]";
+export const MASK: string = "[redacted]";
 
 const SECRET_NAME: RegExp =
   /TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT|WEBHOOK|(^|_)(PASS|PAT|DSN|COOKIE)($|_)|_PWD$/i;

@@ -18,7 +18,7 @@ import { readsCommands, type Wrapped, wrappedBy } from "./wrappers.ts";
 const MAX_FEEDERS: number = 32;
 
 function enter(
-  { words, line, parameters = [], settings = [], dir }: Wrapped,
+  { words, open, line, parameters = [], settings = [], dir }: Wrapped,
   outer: SimpleCommand,
   shell: Shell,
 ): void {
@@ -29,7 +29,11 @@ function enter(
     const at = word.text.indexOf("=");
     inner.assigned.set(word.text.slice(0, at), { ...word, text: word.text.slice(at + 1) });
   }
-  if (words) record({ words, wrapper: outer.program, redirects: outer.redirects, fedBy: outer.fedBy }, inner);
+  if (words)
+    record(
+      { words, open: open ?? outer.open, wrapper: outer.program, redirects: outer.redirects, fedBy: outer.fedBy },
+      inner,
+    );
   if (!line) return;
   shell.reading.doubt ||= !line.known;
   visit(parseWithin(line.text, shell.reading), inner);

@@ -17,6 +17,8 @@ export interface SimpleCommand {
   written?: string;
   /** The program in whose arguments it was found, such as `sudo`. */
   wrapper?: string;
+  /** Whether it gets further arguments that are unknown, as from `xargs`. */
+  open?: boolean;
   redirects: Redirect[];
   /** Where an earlier `cd` has led: empty if nowhere, undefined if that is unknown. */
   dir: string | undefined;

@@ -1,6 +1,7 @@
 // What a word of a command line comes to, as far as that can be told without running anything.
 import { isAbsolute, join } from "node:path";
 import type { ParameterExpansionPart, Word as WordNode, WordPart } from "unbash";
+import { replaceReferences } from "./placeholders.ts";
 
 export interface Word {
   /** Without its quotes, and with known variables filled in. What is unknown stays as written. */
@@ -100,15 +101,38 @@ export function expandParts(parts: readonly WordPart[], state: ShellState): Word
   return word;
 }
 
+function withHome(word: Word, state: ShellState): Word {
+  if (!word.text.startsWith("~")) return word;
+  const home = /^~(\/|$)/.test(word.text) ? variable("HOME", state) : undefined;
+  return home ? { ...word, text: home.text + word.text.slice(1) } : { ...word, known: false };
+}
+
 export function expandWord(node: WordNode, state: ShellState): Word {
   const word = node.parts ? expandParts(node.parts, state) : plainWord(node.value);
-  if (node.text !== "~" && !node.text.startsWith("~/")) return word;
-  const home = variable("HOME", state);
-  return home ? { ...word, text: home.text + word.text.slice(1) } : { ...word, known: false };
+  return node.text.startsWith("~") ? withHome(word, state) : word;
+}
+
+/** `a{b,c}` is two words. Ranges and lists within lists are left to the pattern matcher. */
+function expandBraces(parts: readonly WordPart[], state: ShellState): Word[] | undefined {
+  const [list, another] = parts.filter(({ type }) => type === "BraceExpansion");
+  if (!list || another || !/^\{[^{}$`'"\\]{0,1000}\}$/.test(list.text) || !list.text.includes(",")) return undefined;
+  const literal = (value: string): WordPart => ({ type: "Literal", pos: 0, end: 0, text: value, value });
+  return list.text
+    .slice(1, -1)
+    .split(",")
+    .map((item) => {
+      const word = expandParts(
+        parts.map((part) => (part === list ? literal(item) : part)),
+        state,
+      );
+      return { ...word, glob: word.glob || /[*?[]/.test(item) };
+    });
 }
 
 /** A lone unquoted variable may hold several words. A path stays whole, as placeholders do. */
 export function expandToWords(node: WordNode, state: ShellState): Word[] {
+  const listed = node.parts && node.text.length <= 4096 ? expandBraces(node.parts, state) : undefined;
+  if (listed) return listed.map((word) => (/^[~{]/.test(node.text) ? withHome(word, state) : word));
   const word = expandWord(node, state);
   if (!word.known || !/^\$\{?\w+\}?$/.test(node.text) || isAbsolute(word.text)) return [word];
   return (word.text.match(/\S+/g) ?? []).map((text) => ({ ...word, text }));
@@ -116,8 +140,6 @@ export function expandToWords(node: WordNode, state: ShellState): Word[] {
 
 /** Fills in `$NAME` and `${NAME}` as plain text, where no shell is involved. Unknown names stay. */
 export function expandPlaceholders(text: string, variables: Variables): string {
-  return text.replace(/\$(?:\{(\w+)\}|(\w+))/g, (all: string, braced?: string, bare?: string) => {
-    const name = braced ?? bare ?? "";
-    return (Object.hasOwn(variables, name) ? variables[name] : undefined) ?? all;
-  });
+  const names = Object.keys(variables).filter((name) => variables[name] !== undefined);
+  return replaceReferences(text, names, (name) => variables[name] ?? "");
 }

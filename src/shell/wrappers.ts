@@ -6,6 +6,8 @@ import { plainWord, type Word } from "./words.ts";
 /** A command that another one runs: as words, or as a line for a shell. */
 export interface Wrapped {
   words?: Word[];
+  /** Whether further arguments follow, which only running it would tell. */
+  open?: boolean;
   line?: Word;
   /** The line's `$0`, `$1` and so on. */
   parameters?: Word[];
@@ -29,6 +31,8 @@ interface Wrapper {
   skip?: number;
   /** Whether it joins its operands and hands them to a shell. */
   joins?: boolean;
+  /** Whether it adds words from its stdin. */
+  appends?: boolean;
 }
 
 export const UV_OPTIONS: string =
@@ -49,7 +53,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   stdbuf: { valued: "-i -o -e --input --output --error" },
   command: { idle: "-v -V" },
   exec: { valued: "-a" },
-  xargs: { valued: "-I -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file" },
+  xargs: { valued: "-I -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file", appends: true },
   flock: { valued: "-w --timeout -E", line: "-c --command", skip: 1 },
   watch: { valued: "-n --interval", joins: true },
   eval: { joins: true },
@@ -103,7 +107,9 @@ function unwrap(wrapper: Wrapper, args: readonly Word[]): Wrapped[] {
   const line = optionValues(all, wrapper.line);
   if (line.length > 0 || wrapper.joins) return [{ line: joined([...line, ...all.operands]), dir }];
   const start = all.operands.findIndex(({ text }) => !SETTING.test(text) && text !== "-");
-  return start < 0 ? [] : [{ words: all.operands.slice(start), settings: all.operands.slice(0, start), dir }];
+  return start < 0
+    ? []
+    : [{ words: all.operands.slice(start), open: wrapper.appends, settings: all.operands.slice(0, start), dir }];
 }
 
 function findActions(args: readonly Word[]): Wrapped[] {

@@ -1,12 +1,14 @@
 // From what a command names to the project files that it runs, as they are on disk now.
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { digestOf } from "../core/digest.ts";
+import { findFiles } from "../core/find-files.ts";
 import { asObject, type JsonObject, tryParseJson } from "../core/json.ts";
 import { MAX_SETTINGS_BYTES } from "../core/limits.ts";
-import { isInside, requirePackage } from "../core/places.ts";
+import { isInside } from "../core/places.ts";
 import { type Target, targetsOf } from "../shell/scripts.ts";
 import type { Variables } from "../shell/words.ts";
-import { digestOf, fileDigest, MISSING, statOf } from "./file-digest.ts";
+import { fileDigest, MISSING, statOf } from "./file-digest.ts";
 
 export interface CoveredFile {
   /** Absolute. */
@@ -26,7 +28,7 @@ interface Search {
 const ENDINGS: readonly string[] = [".js", ".cjs", ".mjs", ".ts", ".mts", ".cts", ".tsx", ".jsx"];
 const MAX_PACKAGE_SCRIPTS: number = 256;
 
-function readManifest(path: string): JsonObject | undefined {
+export function readManifest(path: string): JsonObject | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size > MAX_SETTINGS_BYTES) return undefined;
   try {
@@ -34,11 +36,6 @@ function readManifest(path: string): JsonObject | undefined {
   } catch {
     return undefined;
   }
-}
-
-function glob(pattern: string, cwd: string, options: { deep: number; ignore?: string[] }): string[] {
-  const { globSync } = requirePackage("tinyglobby") as typeof import("tinyglobby");
-  return globSync(pattern, { cwd, absolute: true, dot: true, expandDirectories: false, ...options });
 }
 
 /** The files that may start when an interpreter is given this path, which is not itself a file. */
@@ -90,7 +87,7 @@ function manifestsFor(folder: string, workspaces: boolean, projectDir: string): 
   if (dir === undefined) return [];
   while (relative(projectDir, dir) !== "" && !statOf(join(dir, "package.json"))) dir = dirname(dir);
   if (!workspaces) return [join(dir, "package.json")];
-  return glob("**/package.json", projectDir, { deep: 4, ignore: ["**/node_modules/**", "**/.*/**"] });
+  return findFiles("**/package.json", projectDir, { deep: 4, ignore: ["**/node_modules/**", "**/.*/**"] });
 }
 
 function add(target: Target, search: Search): void {
@@ -101,7 +98,7 @@ function add(target: Target, search: Search): void {
     }
   } else if (target.kind === "glob") {
     const matches = isInside(projectDir, target.path)
-      ? glob(relative(projectDir, target.path), projectDir, { deep: 16 })
+      ? findFiles(relative(projectDir, target.path), projectDir, { deep: 16 })
       : [];
     // A pattern that matches nothing is passed on as it is.
     for (const path of [...matches, target.path]) addFile(path, search, { required: false, resolves: false });

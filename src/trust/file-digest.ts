@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
+import { digestOf } from "../core/digest.ts";
 
 /** The digest of a path where there is no file. */
 export const MISSING: string = "missing";
@@ -11,10 +12,6 @@ const SETTLING_MS: number = 2500;
 const LARGEST_HASHED_BYTES: number = 512 * 1024 * 1024;
 
 const remembered: Map<string, { stats: Stats; digest: string }> = new Map();
-
-export function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
-}
 
 /** Follows links. Undefined for whatever cannot be reached. */
 export function statOf(path: string): Stats | undefined {

@@ -1,11 +1,11 @@
 import { relative, sep } from "node:path";
+import { digestOf } from "../core/digest.ts";
 import type { Entry } from "../core/hook.ts";
 import { canonicalJson } from "../core/json.ts";
 import { type Environment, homeDir } from "../core/places.ts";
 import type { Target } from "../shell/scripts.ts";
 import type { Variables } from "../shell/words.ts";
 import { type CoveredFile, filesBehind } from "./covered-files.ts";
-import { digestOf } from "./file-digest.ts";
 import { hookTargets, variablesOf } from "./hook-targets.ts";
 
 /** What is worked out once for an entry, so that a firing costs one `stat` for each file. */

@@ -37,7 +37,7 @@ describe("permission rules", () => {
     ],
     [
       "Bash(git push *)",
-      ["git $VERB", "echo `date`", "echo 'open", "$GIT", "git pu{s,}h", "git pus[h]"],
+      ["git $VERB", "echo `date`", "echo 'open", "$GIT", "git {push,x}", "xargs git", "git pus[h]"],
       ["git add *.ts"],
     ],
     ["Exec(rm *)", ["rm x"], ["ls"]],

@@ -44,15 +44,30 @@ function asCmdlet(text: string): string {
   });
 }
 
+/** A final ` *` or `:*` also stands for no arguments at all. */
+function stemOf(pattern: string): string {
+  return pattern.replace(/[ :]\*$/, "");
+}
+
+function fitsText(pattern: string, text: string): boolean {
+  const stem = stemOf(pattern);
+  return fitsWildcard(stem, text) || (stem !== pattern && fitsWildcard(`${stem} *`, text));
+}
+
+export function fitsCommand(pattern: string, command: SimpleCommand): boolean {
+  return spellingsOf(command).some((text) => fitsText(pattern, text));
+}
+
 export function compileCommandRule(specifier: string, powershell: boolean): (line: string) => boolean {
-  const normal = powershell ? (text: string): string => asCmdlet(asPosixLine(text)) : (text: string): string => text;
-  const pattern = normal(specifier.replace(/:\*$/, " *"));
-  const stem = pattern.replace(/ \*$/, "");
-  const fits = (text: string): boolean => fitsWildcard(pattern, normal(text)) || fitsWildcard(stem, normal(text));
-  const [name = "", ...fixedArguments] = stem.split(/\s+/);
-  // `git pu{s,}h` could become `git push`.
-  const mayBecomeIt = ({ program, words }: SimpleCommand): boolean =>
-    fitsWildcard(name, program) && words.slice(1, 1 + fixedArguments.length).some(({ glob }) => glob);
+  const normal = (text: string): string => (powershell ? asCmdlet(asPosixLine(text)) : text);
+  const pattern = normal(specifier);
+  const fits = (text: string): boolean => fitsText(pattern, normal(text));
+  const [name = "", ...fixedArguments] = stemOf(pattern).split(/\s+/);
+  // `git pus[h]` and `xargs git` could become `git push`.
+  const mayBecomeIt = ({ program, words, open }: SimpleCommand): boolean =>
+    fitsWildcard(name, program) &&
+    ((open && words.length <= fixedArguments.length) ||
+      words.slice(1, 1 + fixedArguments.length).some(({ glob }) => glob));
   return (line) => {
     if (fits(line.trim())) return true;
     const { commands, doubt, expands } = readOnce(powershell ? asPosixLine(line) : line);

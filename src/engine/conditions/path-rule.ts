@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../core/places.ts";
 import { compileRegex } from "../../core/safe-regex.ts";
-import type { Place } from "./rule.ts";
+import type { Folders } from "./rule.ts";
 
 /** `C:\a` is compared as `/c/a`. */
 const withSlashes = (path: string): string =>
@@ -44,19 +44,19 @@ function compileGlob(glob: string, anyDepth: boolean): (path: string) => boolean
     );
 }
 
-export function compilePathRule(specifier: string): (path: string, place: Place) => boolean {
+export function compilePathRule(specifier: string): (path: string, place: Folders) => boolean {
   const [, anchor = "", rest = ""] = /^(\/\/|~\/|\/|(?:\.\.?\/)+)?([\s\S]*)$/.exec(specifier) ?? [];
   const glob = rest.replace(/\/$/, "") || "**";
   const anyDepth = anchor === "" && !glob.includes("/");
   const fits = compileGlob(glob, anyDepth);
 
-  function bases({ cwd, projectDir, settingsRoot, home }: Place): string[] {
+  function bases({ cwd, projectDir, settingsRoot, home }: Folders): string[] {
     if (anchor === "~/") return [home];
     // An agent that has moved to a subfolder must not slip out from under a rule.
     return anchor === "/" ? [settingsRoot] : [resolve(cwd, anchor), resolve(projectDir, anchor)];
   }
 
-  function holds(path: string, place: Place, follow: (path: string) => string): boolean {
+  function holds(path: string, place: Folders, follow: (path: string) => string): boolean {
     if (anchor === "//" || glob.startsWith("**/")) return fits(path);
     const ways = bases(place)
       .map(follow)

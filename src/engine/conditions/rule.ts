@@ -5,13 +5,16 @@ import type { ToolCall } from "../../core/verdict.ts";
 /** In the host's names. */
 export type Call = ToolCall & { mcp?: McpContext };
 
-export interface Place {
-  tools: ToolNames;
+export interface Folders {
   cwd: string;
   projectDir: string;
   /** What a path with one leading slash is relative to. */
   settingsRoot: string;
   home: string;
+}
+
+export interface Place extends Folders {
+  tools: ToolNames;
 }
 
 export type Test = (call: Call, place: Place) => boolean;
