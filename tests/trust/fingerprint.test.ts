@@ -26,7 +26,7 @@ test.each<[string | object, string[]]>([
   ["uv run -m pkg.guard", ["pkg/__init__.py", "pkg/guard.py"]],
   ["python3 -m json.tool data.txt", []],
   ['for f in "$DIR"/d/*.sh; do . "$f"; done', ["d/1.sh", "d/2.sh"]],
-  ["sh d/{1,2}.sh", ["d/1.sh", "d/2.sh"]],
+  ["for f in d/{1,2}.sh; do sh $f; done", ["d/1.sh", "d/2.sh"]],
   ["make lint", ["Makefile"]],
   ["NODE_OPTIONS='--require ./pre.cjs' eslint .", ["pre.cjs"]],
   ["PATH=d:$PATH 1.sh", ["d/1.sh"]],

@@ -7,20 +7,21 @@ import { type Patient, warning } from "./finding.ts";
 interface Use {
   name: string;
   braced: boolean;
+  /** The value of an assignment is not split at spaces. */
+  assigned: boolean;
   quotes: "none" | "single" | "double";
 }
 
 /** An escape, a quote, a substitution's either end, or a reference. */
-const TOKEN: RegExp = /\\[\s\S]|["']|\$\(|\)|(=?)\$(\{?)(\w+)/g;
+const TOKEN: RegExp = /\\[\s\S]|["']|\$\(|\)|(?<=(?:^|[\s;(])\w{1,40}(=)|)\$(\{?)(\w+)/g;
 
 function usesIn(line: string): Use[] {
   const uses: Use[] = [];
   const outer: Use["quotes"][] = [];
   let quotes: Use["quotes"] = "none";
   for (const [token, assigned, brace, name] of line.matchAll(TOKEN)) {
-    // The value of an assignment is not split at spaces.
     if (name)
-      uses.push({ name, braced: brace === "{", quotes: assigned && brace && quotes === "none" ? "double" : quotes });
+      uses.push({ name, braced: brace === "{", assigned: assigned === "=", quotes });
     else if (quotes === "single") quotes = token.endsWith("'") ? "none" : quotes;
     else if (token === '"') quotes = quotes === "none" ? "double" : "none";
     else if (token === "'" && quotes === "none") quotes = "single";
@@ -32,7 +33,7 @@ function usesIn(line: string): Use[] {
   return uses;
 }
 
-function problemWith({ name, braced, quotes }: Use, { hook }: Patient, line: string): string | undefined {
+function problemWith({ name, braced, assigned, quotes }: Use, { hook }: Patient, line: string): string | undefined {
   const { title } = DIALECTS[hook.dialect];
   const written = braced ? `\${${name}}` : `$${name}`;
   if (!Object.hasOwn(hook.paths, name)) return undefined;
@@ -41,7 +42,7 @@ function problemWith({ name, braced, quotes }: Use, { hook }: Patient, line: str
     if (quotes === "none") return undefined;
     return `${title} puts its own quotes around ${written}, so inside yours a path with a space breaks there. Write it without quotes, or as "\${${name}}".`;
   }
-  if (quotes === "none")
+  if (quotes === "none" && !assigned)
     return `${written} is not quoted, so in ${title} a path with a space breaks the command. Put it in double quotes.`;
   // An inner shell expands what the outer one left alone.
   if (quotes === "single" && !pastes && !/\s-\w*c\s|\b(eval|trap)\s/.test(line)) {

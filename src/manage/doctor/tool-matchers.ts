@@ -14,7 +14,7 @@ function mcpAdvice(name: string, { hook, tools }: Patient, hits: (tool: string) 
   const [, server, ...rest] = name.split(doubled ? "__" : "_");
   const tool = rest.join(doubled ? "__" : "_").replace(/\.\*$/, "");
   const sample = `mcp__${server}__${tool || "tool"}`;
-  if (!server || !/^[\w-]+$/.test(sample) || hits(sample) || hits(name)) return undefined;
+  if (!server || !/^[\w-]+$/.test(sample) || hits(sample) || (tool !== "" && hits(name))) return undefined;
   const spelled = tools.nameIn(vocabulary, sample);
   return `matches no MCP tool as ${DIALECTS[hook.dialect].title} names them. Write "${tool ? spelled : spelled.replace(/tool$/, ".*")}".`;
 }
