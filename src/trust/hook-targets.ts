@@ -1,6 +1,7 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type CommandSpec, type Entry, isHook } from "../core/hook.ts";
 import { type Environment, homeDir } from "../core/places.ts";
+import { modulePath } from "../shell/module-path.ts";
 import { type Target, targetsOf } from "../shell/scripts.ts";
 import { asPosixLine, isWindowsShell } from "../shell/windows.ts";
 import { expandPlaceholders, type Variables } from "../shell/words.ts";
@@ -23,8 +24,7 @@ export function hookTargets(entry: Entry, projectDir: string, env: Environment):
   if (!isHook(entry)) return [];
   const { handler } = entry;
   if (handler.type === "module") {
-    const named = expandPlaceholders(handler.path, entry.paths).replace(/^~(?=\/)/, () => homeDir(env));
-    const path = resolve(entry.fromProject ? projectDir : dirname(entry.file), named);
+    const path = modulePath(handler.path, entry, projectDir, homeDir(env));
     return [{ kind: "script", path, direct: false, sourced: false, resolves: false }];
   }
   if (handler.type !== "command") return [];

@@ -20,8 +20,7 @@ function usesIn(line: string): Use[] {
   const outer: Use["quotes"][] = [];
   let quotes: Use["quotes"] = "none";
   for (const [token, assigned, brace, name] of line.matchAll(TOKEN)) {
-    if (name)
-      uses.push({ name, braced: brace === "{", assigned: assigned === "=", quotes });
+    if (name) uses.push({ name, braced: brace === "{", assigned: assigned === "=", quotes });
     else if (quotes === "single") quotes = token.endsWith("'") ? "none" : quotes;
     else if (token === '"') quotes = quotes === "none" ? "double" : "none";
     else if (token === "'" && quotes === "none") quotes = "single";
