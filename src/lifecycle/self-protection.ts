@@ -8,7 +8,7 @@ import type { ToolCall } from "../core/verdict.ts";
 import type { Hooks } from "../engine/api.ts";
 import { fileWrittenBy } from "./file-change.ts";
 import { ProtectedFiles } from "./protected-files.ts";
-import { effectsOf, type Touch } from "./shell-effects.ts";
+import { type Effects, effectsOf, type Touch } from "./shell-effects.ts";
 
 /** For tools that are not built in, such as those of an MCP file server, only names can tell. */
 const WRITING_TOOL: RegExp = /write|edit|patch|replace|append|create|save|delete|remove|move|rename|copy/i;
@@ -31,15 +31,14 @@ export function touchesHooks(hooks: Hooks, call: ToolCall, cwd: string): string 
   const { command, dir_path } = view.args;
   const line = Array.isArray(command) ? command.map(String) : asText(command);
   const runs = (view.kind === "shell" || view.kind === "monitor") && line !== undefined;
-  let touches = touchesOf(view);
-  if ((!runs && touches.length === 0) || !hooks.protects(stateDir(hooks.env))) return undefined;
-
   const start = runs ? resolve(cwd, asText(dir_path) ?? "") : cwd;
-  if (runs) {
-    const effects = effectsOf(line, { ...hooks.env, HOME: home, PWD: start });
-    if (effects.management) return `This call runs "hookrail ${effects.management}", which changes which hooks run.`;
-    touches = effects.touches;
-  }
+  const { touches, management }: Effects = runs
+    ? effectsOf(line, { ...hooks.env, HOME: home, PWD: start })
+    : { touches: touchesOf(view) };
+  // The first call of `protects` reads the disk, which a plain read is spared.
+  if ((!management && touches.length === 0) || !hooks.protects(stateDir(hooks.env))) return undefined;
+  if (management) return `This call runs "hookrail ${management}", which changes which hooks run.`;
+
   const files = new ProtectedFiles(hooks);
   for (const touch of touches) {
     const hit = files.hitBy({
