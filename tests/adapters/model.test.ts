@@ -151,6 +151,14 @@ describe.each(WAYS.filter(({ method }) => method === "streamText"))("a stream on
     expect(seen.names()).toEqual(["StopFailure"]);
   });
 
+  test("that ends without a finish is an error, not an empty reply", async () => {
+    const { ai, session, provider, run } = await agentOn(way, []);
+    session.on("AfterModel", mask);
+    const wrapStream = async () => ({ stream: ReadableStream.from([{ type: "text-start", id: "0" }]) });
+    const model = ai.wrapLanguageModel({ model: provider.chatModel("m"), middleware: { wrapStream } });
+    await expect(run({ model })).rejects.toThrow(/broke off/);
+  });
+
   test("ends cleanly where a per-chunk hook denies", async () => {
     const { session, run } = await agentOn(way, [{ chunks: ["fine ", "bad", " rest"] }]);
     session.on(

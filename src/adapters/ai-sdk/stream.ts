@@ -74,6 +74,7 @@ export async function* screenStream(reply: Reply, source: ReadableStream<Part>):
         yield part;
       }
     }
+    if (!given && errors.length === 0) errors.push({ type: "error", error: new Error("The model's reply broke off.") });
     const finish =
       errors.length > 0 || !given ? { usage: NO_USAGE, ...given, finishReason: { unified: "error" } } : given;
     let { content } = gathered;
