@@ -108,12 +108,15 @@ export class Runner {
     const key = onceKey(step, firing.fields);
     while (this.#runningOnce.has(key)) await this.#runningOnce.get(key);
     if (this.state.used.has(key)) return undefined;
-    const running = Promise.resolve(this.runNow(step, firing, signal));
+    const running = Promise.resolve(this.runNow(step, firing, signal)).then((result) => {
+      const { answer, outcome } = result;
+      const succeeded = !answer.failure && !(outcome.kind === "exited" && outcome.code !== 0);
+      if (succeeded || step.protocol.onceCountsFailures) this.state.change({ kind: "used", key });
+      this.#runningOnce.delete(key);
+      return result;
+    });
     this.#runningOnce.set(key, running);
-    const result = await running.finally(() => this.#runningOnce.delete(key));
-    const succeeded = !result.answer.failure && !(result.outcome.kind === "exited" && result.outcome.code !== 0);
-    if (succeeded || step.protocol.onceCountsFailures) this.state.change({ kind: "used", key });
-    return result;
+    return running;
   }
 
   runNow(step: Step, firing: CurrentFiring, signal: AbortSignal | undefined): Result | Promise<Result> {

@@ -1,0 +1,184 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test, vi } from "vitest";
+import { codes, configure, denies, open, quiet, ran, says, specific } from "../support/hooks.ts";
+import { command, prints, scratch, shellCall } from "../support/scratch.ts";
+
+const call = shellCall("ls");
+const reply = { prompt_response: "Done" };
+const never = () => new Promise<void>(() => {});
+
+describe("function hooks", () => {
+  test("deny, rewrite and add context, until they are removed", async () => {
+    const session = await open(scratch());
+    const off = session.on("BeforeTool", () => ({ decision: "deny", reason: "no" }), { matcher: "shell" });
+    session.on("BeforeTool", async (event) => ({
+      tool_input: { note: event.tool_name },
+      context: "noted",
+      message: "hi",
+    }));
+    const bash = { tool_name: "Bash", tool_input: { command: "ls" } };
+    expect(await session.fire("BeforeTool", bash)).toMatchObject({ decision: "deny", reason: "no" });
+    off();
+    expect(await session.fire("BeforeTool", bash)).toMatchObject({
+      decision: "continue",
+      input: { tool_input: { command: "ls", note: "Bash" } },
+      context: ["noted"],
+      messages: ["hi"],
+    });
+    expect(bash.tool_input).toEqual({ command: "ls" });
+  });
+
+  test("a throw or a timeout denies a tool call, and the hook's signal aborts", async () => {
+    const session = await open(scratch());
+    let seen: AbortSignal | undefined;
+    session.on("BeforeTool", () => JSON.parse("oops"), { matcher: "^a$" });
+    session.on(
+      "BeforeTool",
+      (_event, { signal }) => {
+        seen = signal;
+        return never();
+      },
+      { matcher: "^b$", timeout: 20 },
+    );
+    session.on("BeforeTool", () => Promise.reject(new Error("x")), { matcher: "^c$", onFailure: "continue" });
+    const fire = (tool_name: string) => session.fire("BeforeTool", { tool_name, tool_input: {} });
+    expect(await fire("a")).toMatchObject({ decision: "deny", runs: [{ outcome: "error" }] });
+    expect(await fire("b")).toMatchObject({ decision: "deny", runs: [{ outcome: "timeout" }] });
+    expect(seen?.aborted).toBe(true);
+    expect(await fire("c")).toMatchObject({ decision: "continue", warnings: [{ code: "error" }] });
+  });
+
+  test("settings cannot switch them off", async () => {
+    const t = scratch();
+    configure(t, "hookrail", { mode: "disabled" });
+    const session = await open(t);
+    session.on("BeforeTool", () => ({ decision: "deny" }));
+    expect((await session.fire("BeforeTool", call)).decision).toBe("deny");
+  });
+
+  test("a registration that could never fire is refused", async () => {
+    const session: any = await open(scratch());
+    expect(() => session.on("PreToolUse", () => {})).toThrow(/"BeforeTool"/);
+    expect(() => session.on("BeforeTool", {})).toThrow(/must be a function/);
+    expect(() => session.on("BeforeTool", () => {}, { matcher: "(" })).toThrow(/regular expression/);
+  });
+});
+
+test("fire rejects for the caller's own mistakes, and names them", async () => {
+  const t = scratch();
+  configure(t, "hookrail", { BeforeTool: quiet("a") });
+  const session: any = await open(t);
+  const circular: any = {};
+  circular.self = circular;
+  await expect(session.fire("BeforTool", call)).rejects.toThrow(/Did you mean "BeforeTool"/);
+  await expect(session.fire("BeforeTool", { toolName: "a", tool_input: {} })).rejects.toThrow(
+    /"tool_name".*"toolName"/,
+  );
+  await expect(session.fire("BeforeTool", { tool_name: "a", tool_input: "ls" })).rejects.toThrow(/must be an object/);
+  await expect(session.fire("BeforeTool", { tool_name: "a", tool_input: circular })).rejects.toThrow(/circular/);
+  await expect(session.fire("BeforeTool", shellCall("x".repeat(65 * 1024 * 1024)))).rejects.toThrow(/64 MiB/);
+  await session.hooks.close();
+  await expect(session.fire("BeforeTool", call)).rejects.toThrow(/closed/);
+});
+
+test("an abort ends every hook and rejects", async () => {
+  const t = scratch();
+  configure(t, "hookrail", { BeforeTool: command("touch started; sleep 50") });
+  const session = await open(t);
+  session.on("BeforeTool", never);
+  const controller = new AbortController();
+  const firing = session.fire("BeforeTool", call, { signal: controller.signal });
+  await vi.waitUntil(() => t.exists("started"), 20_000);
+  controller.abort(new Error("enough"));
+  await expect(firing).rejects.toThrow("enough");
+});
+
+test("overlapping firings run a once hook once", async () => {
+  const t = scratch();
+  configure(t, "codely", { BeforeTool: command("sleep 0.1", { once: true }) });
+  const session = await open(t);
+  const verdicts = await Promise.all([1, 2, 3].map(() => session.fire("BeforeTool", call)));
+  expect(verdicts.flatMap(ran)).toHaveLength(1);
+});
+
+test("the retry cap holds for a host that starts a turn for every retry, and a real new turn resets it", async () => {
+  const t = scratch();
+  configure(t, "gemini", { AfterAgent: denies("gate") }, { stopHookBlockingCap: 3 });
+  const session = await open(t);
+  const turn = async (stop_hook_active: boolean) => {
+    await session.fire("BeforeAgent", { prompt: "Go" });
+    return (await session.fire("AfterAgent", { ...reply, stop_hook_active })).decision;
+  };
+  expect([await turn(false), await turn(true), await turn(false), await turn(true), await turn(true)]).toEqual([
+    "retry",
+    "retry",
+    "retry",
+    "retry",
+    "continue",
+  ]);
+});
+
+test("a hook sees the environment as it is at the firing", async () => {
+  const t = scratch();
+  configure(t, "hookrail", { BeforeTool: command('echo "$COLOUR" >&2; exit 2') });
+  const env = { ...t.env, COLOUR: "red" };
+  const session = await open(t, { env, standbys: true });
+  expect((await session.fire("BeforeTool", call)).reason).toBe("red");
+  env.COLOUR = "blue";
+  expect((await session.fire("BeforeTool", call)).reason).toBe("blue");
+});
+
+test("notices follow notifications and suppressOutput", async () => {
+  const t = scratch();
+  configure(t, "codely", {
+    BeforeTool: [quiet("loud", { statusMessage: "Checking" }), says("shy", { suppressOutput: true })],
+  });
+  configure(t, "gemini", { BeforeTool: quiet("muted") }, { hooksConfig: { notifications: false } });
+  const session = await open(t);
+  const notices: string[] = [];
+  session.onNotice((notice: any) => notices.push(`${notice.type} ${notice.name} ${notice.statusMessage}`));
+  await session.fire("BeforeTool", call);
+  expect(notices).toEqual(["hook-start loud Checking", "hook-start shy undefined", "hook-end loud Checking"]);
+});
+
+describe("background hooks", () => {
+  test("decide nothing, and report with the next turn", async () => {
+    const t = scratch();
+    const late = command(
+      `while [ ! -e go ]; do sleep 0.02; done; ${prints(specific({ additionalContext: "lint is clean" }))}`,
+      { async: true },
+    );
+    configure(t, "claude", { PreToolUse: [late, command("exit 1", { async: true })] });
+    const session = await open(t);
+    expect(await session.fire("BeforeTool", call)).toMatchObject({ decision: "continue", runs: [] });
+    t.write("go", "");
+    await session.settled();
+    expect(await session.fire("BeforeAgent", { prompt: "Go" })).toMatchObject({
+      context: ["lint is clean"],
+      warnings: [{ code: "exit-code" }],
+    });
+    expect(session.takeBackground()).toEqual([]);
+  });
+
+  test("exit 2 under asyncRewake wakes the agent", async () => {
+    const t = scratch();
+    configure(t, "claude", { Stop: denies("tests-fail", { asyncRewake: true, rewakeMessage: "Look:" }) });
+    const session = await open(t);
+    expect((await session.fire("AfterAgent", reply)).decision).toBe("continue");
+    await session.settled();
+    expect(session.takeBackground()).toMatchObject([{ wake: "Look:\n\ntests-fail" }]);
+  });
+
+  test("are bounded, and close accounts for every one that it ends", async () => {
+    const t = scratch();
+    configure(t, "claude", { PreToolUse: command("sleep 50", { async: true }) });
+    const session = await open(t, { journal: false });
+    const refused = (await Promise.all(Array.from({ length: 515 }, () => session.fire("BeforeTool", call)))).flatMap(
+      codes,
+    );
+    expect(refused).toEqual(Array(5).fill("background-overflow"));
+    await sleep(50);
+    await session.hooks.close({ drainMs: 50 });
+    expect(session.takeBackground().map(({ outcome }) => outcome)).toEqual(Array(510).fill("aborted"));
+  });
+});
