@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type EventName, isToolEvent, rowOf } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
 import { asObject, asText, type JsonObject } from "../core/json.ts";
 import { spellingOf, type ToolKind } from "../core/tool-table.ts";
 import type { Hooks, Session } from "../engine/api.ts";
+import { candidateFor, matcherOf } from "../engine/hook-index.ts";
 import { mockArguments, mockEvents } from "./mock-events.ts";
 
 export interface MockOptions {
@@ -48,18 +50,24 @@ export function mockInput(hooks: Hooks, event: EventName, overrides: JsonObject 
   };
 }
 
-/** Mock inputs that the matcher may accept, the likeliest first: its own words, the usual input, then each tool. */
-export function mockInputsFor(hooks: Hooks, event: EventName, matcher: string, overrides: JsonObject): JsonObject[] {
-  const { target } = rowOf(event);
-  const usual = mockInput(hooks, event, overrides);
-  if (target === undefined || target in overrides) return [usual];
-  const aimedAt = (value: string): JsonObject => mockInput(hooks, event, { ...overrides, [target]: value });
-  const words = matcher
+/** Values that the matcher may accept: each of its alternatives, with the regular expression's marks taken out. */
+function wordsIn(matcher: string): string[] {
+  return matcher
     .split("|", 20)
     .map((part) => part.replace(/\.[*+]/g, "example").replace(/[\\^$()]/g, ""))
     .filter((word) => /^[\w./:-]+$/.test(word));
-  if (!isToolEvent(event)) return [usual, ...words.map(aimedAt)];
-  const known = words.filter((word) => hooks.tools.kindOf(word));
-  const builtIn = toolsTaking(overrides.tool_input, hooks.projectDir);
-  return [...known.map(aimedAt), usual, ...[...builtIn, ...words].map(aimedAt)];
+}
+
+/** Mock input that the hook's matcher accepts, if the usual input, a built-in tool or a word of the matcher gives one. */
+export function mockInputFor(hooks: Hooks, hook: Hook, overrides: JsonObject): JsonObject {
+  const { event } = hook;
+  const { target } = rowOf(event);
+  const usual = mockInput(hooks, event, overrides);
+  if (target === undefined || target in overrides) return usual;
+  const tools = isToolEvent(event) ? toolsTaking(overrides.tool_input, hooks.projectDir) : [];
+  const others = [...tools, ...wordsIn(hook.matcher ?? "")].map((value) =>
+    mockInput(hooks, event, { ...overrides, [target]: value }),
+  );
+  const matcher = matcherOf(candidateFor(hook, event));
+  return [usual, ...others].find((input) => matcher.test(input, hooks.tools)) ?? usual;
 }

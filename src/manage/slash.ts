@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { inert } from "../core/text.ts";
+import { inert, inertJson } from "../core/text.ts";
 import type { Hooks, Session } from "../engine/api.ts";
 import { describe, type Flags, type ManageCommand, type Report } from "./commands/command.ts";
 import { SESSION_COMMANDS, TRUST_COMMANDS, WORKBENCH_COMMANDS } from "./commands/table.ts";
@@ -46,7 +46,7 @@ export async function runHooksCommand(line: string, options: HooksCommandOptions
   let text = "";
   const run = async (command: ManageCommand, args: string[], flags: Flags): Promise<void> => {
     const textOf = ({ data, show }: Report): string =>
-      flags.json ? inert(JSON.stringify(data, null, 2)) : render(show, options, hooks.env);
+      flags.json ? inertJson(data, 2) : render(show, options, hooks.env);
     const print = (report: Report): void => void output?.write(`${textOf(report)}\n`);
     const report = await command.run({ ...options, args, flags, print, cwd: session?.fields.cwd ?? hooks.projectDir });
     if (report) text = textOf(report);

@@ -1,14 +1,13 @@
 import type { Answer } from "../core/answer.ts";
 import { UsageError } from "../core/errors.ts";
 import { isHook } from "../core/hook.ts";
-import type { JsonObject } from "../core/json.ts";
 import type { RunRecord } from "../core/run-record.ts";
 import type { Verdict } from "../core/verdict.ts";
-import type { HookInfo, Hooks, PlanStep } from "../engine/api.ts";
+import type { HookInfo, Hooks } from "../engine/api.ts";
 import { type Output, outputOf } from "../journal/output.ts";
 import { eventNamed } from "./event-names.ts";
 import { findHooks } from "./find-hooks.ts";
-import { type MockOptions, mockInputsFor, openMockSession } from "./mock-input.ts";
+import { type MockOptions, mockInputFor, openMockSession } from "./mock-input.ts";
 import { type HookSummary, summaryOf } from "./summary.ts";
 
 /** One run, with nothing masked or cut. */
@@ -61,11 +60,8 @@ export async function testHook(hooks: Hooks, selector: string, options: TestOpti
   const { entry } = hook;
   if (!isHook(entry)) throw new UsageError(`"${hook.name}" cannot run: ${hook.why}`);
   const session = openMockSession(hooks, options);
-  const stepOn = (input: JsonObject): PlanStep | undefined =>
-    session.explain(entry.event, input).find((step) => step.hook.index === hook.index);
-  const inputs = mockInputsFor(hooks, entry.event, entry.matcher ?? "", options.overrides ?? {});
-  const input = inputs.find((candidate) => stepOn(candidate)?.runs) ?? inputs[0] ?? {};
-  const step = stepOn(input);
+  const input = mockInputFor(hooks, entry, options.overrides ?? {});
+  const step = session.explain(entry.event, input).find((planned) => planned.hook.index === hook.index);
   const { verdict, record } = await session.runOne(hook, input, { signal: options.signal });
   return { hook: summaryOf(hook), passedBy: step?.runs ? undefined : step?.why, run: transcriptOf(record), verdict };
 }

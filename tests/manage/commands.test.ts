@@ -160,6 +160,13 @@ describe("trust, off a terminal", () => {
     });
   });
 
+  test("a trusted guard that has gone is named", async () => {
+    const t = project();
+    await t.trust();
+    t.write(PROJECT, { hooks: { mode: "strict" } });
+    expect((await t.cli(["trust-project"])).stdout).toMatch(/Removed hook guard[\s\S]*the removal of 2 hooks/);
+  });
+
   test("trusting one hook says what else it waits for", async () => {
     const t = project();
     expect((await t.cli(["trust", "guard"])).stdout).toMatch(/trust-folder[\s\S]*trust options/);

@@ -18,16 +18,17 @@ async function consent(call: Invocation, show: (page: Page) => void, question: s
   return confirm(terminal, question, call.signal);
 }
 
-function itemsOf({ hooks, options }: TrustReport): string[] {
+function itemsOf({ hooks, removed, options }: TrustReport): string[] {
   const items = [
     hooks.length > 0 && counted(hooks.length, "hook"),
+    removed.length > 0 && `the removal of ${counted(removed.length, "hook")}`,
     options.length > 0 && `the options in ${counted(options.length, "file")}`,
   ];
   return items.filter((item) => item !== false);
 }
 
 /** Without the text of scripts, which is only for the diff. */
-function dataOf({ hooks, unchanged, ...rest }: TrustReport): object {
+function dataOf({ hooks, removed, unchanged, ...rest }: TrustReport): object {
   return {
     trusted: true,
     ...rest,
@@ -38,6 +39,7 @@ function dataOf({ hooks, unchanged, ...rest }: TrustReport): object {
       written: record.written,
       files: record.files.map(({ path }) => path),
     })),
+    removed: removed.map(({ name, event, fingerprint }) => ({ name, event, fingerprint })),
     unchanged: unchanged.map(summaryOf),
   };
 }

@@ -1,7 +1,7 @@
 // What a person reads before they trust. Nothing in it is cut.
 import { structuredPatch } from "diff";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
-import type { CoveredFile } from "../../trust/records.ts";
+import type { CoveredFile, HookRecord } from "../../trust/records.ts";
 import { summaryOf } from "../summary.ts";
 import type { PendingHook, PendingOptions, TrustReport } from "../trust.ts";
 import { showDefinition } from "./definition.ts";
@@ -73,6 +73,14 @@ function showHook(page: Page, { hook, record, previous }: PendingHook, place: Pl
   for (const file of record.files) showFile(page, file, previous?.files);
 }
 
+function showRemoved(page: Page, { name, event, matcher, file }: HookRecord): void {
+  page.gap();
+  page.line([styled("red", "Removed hook "), bold(name)]);
+  page.field("event", event);
+  page.field("matcher", matcher);
+  page.field("was in", file);
+}
+
 function showOptions(page: Page, { file, options, previous, effects }: PendingOptions, place: Place): void {
   page.gap();
   page.line([
@@ -87,6 +95,7 @@ function showOptions(page: Page, { file, options, previous, effects }: PendingOp
 
 export function showPending(page: Page, report: TrustReport, place: Place): void {
   for (const hook of report.hooks) showHook(page, hook, place);
+  for (const record of report.removed) showRemoved(page, record);
   for (const options of report.options) showOptions(page, options, place);
   page.gap();
   for (const { file, line, message } of report.problems) {
