@@ -28,6 +28,12 @@ function withPlaceholder(text: string, variables: Variables): string {
   return text.startsWith("$") ? expandPlaceholders(text, variables) : text;
 }
 
+/** Where the folder is worked out at run time, as in `"$ROOT/guard.sh"`, it is most likely the one that the line starts in. */
+function guessed({ text, known }: Word, resolves: boolean): Target[] {
+  const path = known ? text : (/[$`)}]\w*\/([^$`)}]+)$/.exec(text.slice(-1024))?.[1] ?? "");
+  return path === "" ? [] : [{ kind: "possible", path, resolves }];
+}
+
 function targetsIn(command: SimpleCommand, variables: Variables): Target[] {
   const [name, ...args] = command.words;
   if (!name) return [];
@@ -50,8 +56,8 @@ function targetsIn(command: SimpleCommand, variables: Variables): Target[] {
   }
   for (const { word, dir, direct = false, sourced = false, possible, resolves = false } of mentions) {
     const path = locate(word, dir);
-    if (path === undefined) continue;
-    if (word.glob) targets.push({ kind: "glob", path });
+    if (path === undefined) targets.push(...guessed(word, resolves));
+    else if (word.glob) targets.push({ kind: "glob", path });
     else
       targets.push(
         possible ? { kind: "possible", path, resolves } : { kind: "script", path, direct, sourced, resolves },

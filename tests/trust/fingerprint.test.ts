@@ -27,6 +27,8 @@ test.each<[string | object, string[]]>([
   ["python3 -m json.tool data.txt", []],
   ['for f in "$DIR"/d/*.sh; do . "$f"; done', ["d/1.sh", "d/2.sh"]],
   ["for f in d/{1,2}.sh; do sh $f; done", ["d/1.sh", "d/2.sh"]],
+  ['ROOT=$(find-root); sh "$ROOT/a.sh" "$ROOT/data.txt"', ["a.sh"]],
+  ['cd "$(find-root)" && node a.js', ["a.js"]],
   ["make lint", ["Makefile"]],
   ["NODE_OPTIONS='--require ./pre.cjs' eslint .", ["pre.cjs"]],
   ["PATH=d:$PATH 1.sh", ["d/1.sh"]],
