@@ -40,6 +40,8 @@ export function printLine(text: string, stream: NodeJS.WritableStream = process.
 
 /** Ends with a message and exit code 1, never a stack trace. */
 export async function reportingErrors(work: () => Promise<unknown>): Promise<void> {
+  // The AI SDK would print its warnings on stdout, which belongs to the command's result.
+  Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
   try {
     await work();
   } catch (error) {

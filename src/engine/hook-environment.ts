@@ -37,8 +37,7 @@ function expanded(value: string, env: Environment): string {
   );
 }
 
-const BUILT: WeakMap<Hook, { snapshot: Environment; redaction: Redaction; session: string; env: Environment }> =
-  new WeakMap();
+const BUILT: WeakMap<Hook, { base: Environment; session: string; env: Environment }> = new WeakMap();
 
 export function environmentFor(
   hook: Hook,
@@ -46,12 +45,13 @@ export function environmentFor(
   redaction: Redaction,
   sessionVariables: Record<string, string>,
 ): Environment {
+  const base = redacted(snapshot, redaction, hook.allowedEnvVars);
   const session = JSON.stringify(sessionVariables);
   const known = BUILT.get(hook);
-  if (known?.snapshot === snapshot && known.redaction === redaction && known.session === session) return known.env;
-  const inherited = { ...redacted(snapshot, redaction, hook.allowedEnvVars), ...sessionVariables, ...hook.paths };
+  if (known?.base === base && known.session === session) return known.env;
+  const inherited = { ...base, ...sessionVariables, ...hook.paths };
   const own = "env" in hook.handler ? Object.entries(hook.handler.env) : [];
   const env = { ...inherited, ...Object.fromEntries(own.map(([name, value]) => [name, expanded(value, inherited)])) };
-  BUILT.set(hook, { snapshot, redaction, session, env });
+  BUILT.set(hook, { base, session, env });
   return env;
 }
