@@ -127,6 +127,40 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
     expect(["refused", "harmless"].filter(box.exists)).toEqual(["harmless"]);
   });
 
+  test("a refused prompt never reaches the model", async () => {
+    const box = scratch();
+    writeHooks(box, { BeforeAgent: "touch asked; echo closed >&2; exit 2" });
+    const { turns } = await run(box, []);
+    expect([box.exists("asked"), turns]).toEqual([true, []]);
+  });
+
+  test("through the portable command, a stop blocks the call, and ends the run where it can", async () => {
+    const box = scratch();
+    writeHooks(box, { BeforeTool: when("fatal", prints({ continue: false, stopReason: "enough" })) });
+    await install(box, agent, "--portable");
+    await run(box, touch("before", "fatal", "after"));
+    expect(["before", "fatal", "after"].filter(box.exists)).toEqual(
+      agent === "qwen" ? ["before", "after"] : ["before"],
+    );
+  });
+
+  test.runIf(agent === "gemini")("hooks change the request, the tools and the reply", async () => {
+    const box = scratch();
+    const says = (hookSpecificOutput: object) => prints({ hookSpecificOutput });
+    writeHooks(box, {
+      BeforeModel: says({ llm_request: { config: { temperature: 0.125 } } }),
+      BeforeToolSelection: says({ toolConfig: { mode: "NONE" } }),
+      AfterModel: says({ llm_response: { text: "Masked." } }),
+    });
+    const { told, output } = await run(box, []);
+    expect(JSON.parse(told)).toMatchObject({
+      generationConfig: { temperature: 0.125, topP: expect.any(Number) },
+      toolConfig: { functionCallingConfig: { mode: "NONE" } },
+    });
+    expect(output).toContain("Masked.");
+    expect(output).not.toContain("Done.");
+  });
+
   test("on a machine without hookrail, the committed entry refuses tool calls", async () => {
     const [author, teammate] = [scratch(), scratch()];
     await install(author, agent);

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -12,8 +13,10 @@ import {
   install,
   installedCommands,
   PASSED,
+  payloadOf,
   REFUSES_RM,
   resident,
+  shellFields,
   writeHooks,
 } from "./support.ts";
 
@@ -229,4 +232,34 @@ test("the portable command gives the same answers, with no resident", async () =
   expect(installedCommands(box, "qwen").PreToolUse).toMatch(/^node -e "[^"$%`]*" qwen PreToolUse \d+$/);
   expect(await callShell(box, "qwen", "rm -rf x")).toEqual(fast);
   expect(await callShell(box, "qwen", "ls")).toEqual(PASSED);
+});
+
+test.skipIf(spawnSync("pwsh", ["-Version"]).error)("the portable command runs in PowerShell", async () => {
+  const box = await bridged("gemini");
+  await install(box, "gemini", "--portable");
+  const stdoutFor = (line: string) =>
+    spawnSync("pwsh", ["-NoProfile", "-Command", installedCommands(box, "gemini").BeforeTool], {
+      cwd: box.project,
+      env: box.env,
+      input: JSON.stringify(payloadOf("gemini", "BeforeTool", shellFields("gemini", line))),
+      encoding: "utf8",
+    }).stdout;
+  expect(JSON.parse(stdoutFor("rm -rf x"))).toEqual({ decision: "block", reason: "no rm" });
+  expect(stdoutFor("ls")).toBe("");
+});
+
+test("a damaged record refuses tool calls, and says which file it is", async () => {
+  const box = await bridged("claude");
+  box.write(".hookrail/bridge.json", { version: 2 });
+  expect(await callShell(box, "claude", "ls")).toMatchObject(denied("bridge.json is damaged"));
+});
+
+test("an edited guard asks, unless it is the host's own, which the host runs itself", async () => {
+  const box = scratch();
+  writeHooks(box, { PreToolUse: "true" }, ".claude/settings.json");
+  await box.trust();
+  writeHooks(box, { PreToolUse: "true; true" }, ".claude/settings.json");
+  await install(box, "claude", "qwen");
+  expect((await callShell(box, "qwen", "ls")).stdout).toContain('"permissionDecision":"ask"');
+  expect(await callShell(box, "claude", "ls")).toEqual(PASSED);
 });

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readTextFile } from "../../config/text-file.ts";
-import { withoutUndefined } from "../../core/json.ts";
+import { asText, withoutUndefined } from "../../core/json.ts";
 import { type Environment, runtimeFile } from "../../core/places.ts";
 import { bridgeDir } from "../machine.ts";
 
@@ -11,7 +11,7 @@ const FORMAT: string = "1";
 const STARTS_WITHIN_MS: number = 10_000;
 
 export function residentDirOf(pointer: string): string | undefined {
-  const name = /^\d+ (\d+-\w+)\n$/.exec(readTextFile(pointer) ?? "")?.[1];
+  const name = /^\d+ (\d+-\w+)\n$/.exec(asText(readTextFile(pointer)) ?? "")?.[1];
   return name && join(dirname(pointer), name);
 }
 
