@@ -9,7 +9,7 @@ import { runHooksCommand, trustProject } from "hookrail/manage";
 const COLUMNS = 80;
 const [CELL, ROW, MARGIN] = [8.4, 19, 20];
 const CLASSES = { 1: "bold", 2: "dim", 31: "red", 32: "green", 33: "yellow", 36: "cyan" };
-const STYLE = `text { font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: 14px; fill: #d5dae2; }
+const STYLE = `text { fill: #d5dae2; }
 .bold { font-weight: bold; fill: #fff; } .dim { fill: #8b95a5; } .red { fill: #ff8a80; }
 .green { fill: #7fd68f; } .yellow { fill: #e8c468; } .cyan { fill: #6fcfe0; }`;
 
@@ -69,7 +69,8 @@ const lines = ["$ hookrail panel", ...panel.split("\n")];
 const [width, height] = [COLUMNS * CELL + 2 * MARGIN, lines.length * ROW + 2 * MARGIN];
 writeFileSync(
   join(import.meta.dirname, "../docs/panel.svg"),
-  `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">
+  `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img"
+ font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14">
 <title>The output of hookrail panel</title>
 <style>${STYLE}</style>
 <rect width="100%" height="100%" rx="8" fill="#171b22"/>

@@ -1,6 +1,6 @@
 // Offers one of the `/hooks` commands on the command line.
 import type { Command } from "commander";
-import { codeOf } from "../core/errors.ts";
+import { codeOf, UsageError } from "../core/errors.ts";
 import { describe, type Flags, type ManageCommand, type Report } from "../manage/commands/command.ts";
 import { addCommand, type CommonFlags, loadOptionsOf, printJson } from "./shared.ts";
 
@@ -24,6 +24,12 @@ async function run(command: ManageCommand, args: string[], flags: Flags & Common
     const report = await command.run({ args, flags, hooks, input, output, print, cwd: ".", signal: stop.signal });
     if (report) print(report);
     if (report?.failed) process.exitCode = 1;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    // It may quote a hook's name, which must not start a line of its own.
+    const text = render((page) => page.line(["hookrail: ", error.message]), { output: process.stderr }, hooks.env);
+    process.stderr.write(`${text}\n`);
+    process.exitCode = 1;
   } finally {
     await hooks.close(stop.signal.aborted ? { drainMs: 0 } : {});
   }

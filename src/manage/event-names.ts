@@ -1,5 +1,5 @@
 import { parseEventName } from "../core/check-event.ts";
-import { EVENT_NAMES, type EventName, isEventName } from "../core/events.ts";
+import { type EventName, isEventName } from "../core/events.ts";
 import { PROTOCOLS } from "../dialects/index.ts";
 import { ruleOf } from "../dialects/protocol.ts";
 
@@ -7,9 +7,4 @@ import { ruleOf } from "../dialects/protocol.ts";
 export function eventNamed(name: string): EventName {
   if (isEventName(name)) return name;
   return [...PROTOCOLS.values()].map((protocol) => ruleOf(protocol, name)?.event).find(Boolean) ?? parseEventName(name);
-}
-
-/** Our events in the order of an agent's life, then any others among these names. */
-export function inEventOrder(names: Iterable<string>): string[] {
-  return [...new Set([...EVENT_NAMES, ...names])];
 }

@@ -5,6 +5,7 @@ export { type Statistics, statisticsOf } from "../journal/statistics.ts";
 export { browseHooks } from "./browser/index.ts";
 export { type CaseResult, type CasesReport, runCases } from "./cases.ts";
 export { type Case, type Expectation, readCases } from "./cases-file.ts";
+export { type CheckReport, checkFile, checkHooks } from "./doctor/index.ts";
 export { type DryRun, dryRun, type Execution } from "./dry-run.ts";
 export { type LogQuery, type Logs, readLogs } from "./logs.ts";
 export { type MockOptions, mockInput } from "./mock-input.ts";

@@ -106,6 +106,12 @@ describe("logs", () => {
   });
 });
 
+test("an error that quotes a hook's name stays on one line", async () => {
+  const t = scratch();
+  t.write(PROJECT, { hooks: { NoSuchEvent: [group(undefined, command("true", { name: "x\nTrusted 1 hook" }))] } });
+  expect((await t.cli(["test", "1"])).stderr).toMatch(/^hookrail: "x\\nTrusted 1 hook" cannot run.*\n$/);
+});
+
 describe("enable and disable", () => {
   test("switch one hook or all, and edit no settings", async () => {
     const t = twoHooks();

@@ -79,6 +79,14 @@ test("a listing does not reload, a number means what the panel showed, and reloa
   expect(await fire()).toEqual(["inserted"]);
 });
 
+test("check reads the files as they are now, and arms nothing", async () => {
+  const t = scratch();
+  const { slash, fire } = await host(t);
+  t.write(USER, { hooks: { ...settings(spy("late")).hooks, BeforTool: [group(undefined, spy("lost"))] } });
+  expect(await slash("/hooks check")).toMatch(/Did you mean "BeforeTool"[\s\S]*\^/);
+  expect(await fire()).toEqual([]);
+});
+
 test("mock runs leave the session's once-flags alone, and dry-run sees them", async () => {
   const t = scratch();
   t.write(USER, settings(spy("greet", "true", { once: true })));

@@ -1,7 +1,6 @@
-import { isEventName, rowOf } from "../../core/events.ts";
+import { EVENT_NAMES, isEventName, rowOf } from "../../core/events.ts";
 import type { HookInfo } from "../../engine/api.ts";
 import { groupBy } from "../../journal/group-by.ts";
-import { inEventOrder } from "../event-names.ts";
 
 /** An event, or one of its matchers. */
 export interface Branch {
@@ -21,7 +20,7 @@ function eventBranch(event: string, hooks: HookInfo[]): Branch {
 /** Every event, those with hooks first, and under each its matchers. */
 export function eventTree(hooks: readonly HookInfo[]): Branch[] {
   const groups = groupBy(hooks, ({ event }) => event);
-  return inEventOrder(groups.keys())
+  return [...new Set([...EVENT_NAMES, ...groups.keys()])]
     .map((event) => eventBranch(event, groups.get(event) ?? []))
     .sort((a, b) => Math.sign(b.hooks.length) - Math.sign(a.hooks.length));
 }

@@ -74,6 +74,11 @@ export const TRUST_COMMANDS: readonly ManageCommand[] = [
 
 export const SESSION_COMMANDS: readonly ManageCommand[] = [
   {
+    usage: "check",
+    description: "find mistakes in the settings files",
+    run: async (call) => (await import("./session.ts")).check(call),
+  },
+  {
     usage: "reload",
     description: "read the hooks' definitions again",
     run: async (call) => (await import("./session.ts")).reload(call),

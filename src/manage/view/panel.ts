@@ -3,7 +3,6 @@ import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { JournalEntry } from "../../journal/format.ts";
 import { groupBy } from "../../journal/group-by.ts";
 import type { Statistics } from "../../journal/statistics.ts";
-import { inEventOrder } from "../event-names.ts";
 import type { Panel, PanelHook } from "../panel.ts";
 import type { Page } from "./page.ts";
 import { bold, dim, styled, type Text } from "./spans.ts";
@@ -70,10 +69,7 @@ export function showPanel(page: Page, panel: Panel, place: Place): void {
     const rows = panel.hooks.map((hook) => ({ ...hookRow(hook), event: hook.event }));
     const add = page.columns(HOOK_COLUMNS, rows);
     add(headingsOf(HOOK_COLUMNS));
-    const groups = groupBy(rows, (row) => row.event);
-    for (const event of inEventOrder(groups.keys())) {
-      const group = groups.get(event);
-      if (!group) continue;
+    for (const [event, group] of groupBy(rows, (row) => row.event)) {
       page.line(bold(event));
       for (const row of group) add(row);
       page.gap();
