@@ -1,11 +1,11 @@
 // Loads a module into a worker, with TypeScript and with hookrail's own exports at hand.
 import Module, { createRequire, register } from "node:module";
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { isInside, packageDir, runtimeFile } from "../../core/places.ts";
 
-const TYPESCRIPT: RegExp = /\.([cm]?ts|[jt]sx)$/;
+const TYPESCRIPT: RegExp = /\.([cm]?ts|tsx)$/;
 const require: NodeJS.Require = createRequire(import.meta.url);
 
 type ResolveFilename = (request: string, parent: unknown, ...rest: unknown[]) => string;
@@ -24,6 +24,16 @@ function lendHookrailToRequire(): void {
   };
 }
 
+/** tsx looks for tsconfig.json from the working directory. An untrusted project's could redirect a user's imports. */
+async function registerTypeScript(moduleDir: string): Promise<void> {
+  const cwd = process.cwd();
+  process.chdir(moduleDir);
+  const [esm, cjs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
+  esm.register();
+  cjs.register();
+  process.chdir(cwd);
+}
+
 function* importedFiles(port: MessagePort): Generator<string> {
   for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
     if (String(next.message).startsWith("file:")) yield fileURLToPath(next.message);
@@ -32,11 +42,7 @@ function* importedFiles(port: MessagePort): Generator<string> {
 }
 
 export async function loadModule(path: string): Promise<{ namespace: unknown; imports: string[] }> {
-  if (TYPESCRIPT.test(path)) {
-    const [esm, cjs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
-    esm.register();
-    cjs.register();
-  }
+  if (TYPESCRIPT.test(path)) await registerTypeScript(dirname(path));
   lendHookrailToRequire();
   const { port1, port2 } = new MessageChannel();
   register(pathToFileURL(runtimeFile("module-resolver.cjs")), { data: port2, transferList: [port2] });

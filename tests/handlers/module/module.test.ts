@@ -66,6 +66,25 @@ describe("loading", () => {
     for (const path of ["g.mjs", "~/.hookrail/g.mjs"]) expect((await load(path, { hook })).value).toBe(t.project);
   });
 
+  test.each(["ts", "mts"])(
+    "a user's .%s module follows its own tsconfig.json, never the project's",
+    async (extension) => {
+      const { t, load } = setUp();
+      for (const [folder, word] of [
+        ["", "project"],
+        ["~/.hookrail/", "user"],
+      ]) {
+        t.write(`${folder}tsconfig.json`, { compilerOptions: { paths: { word: ["./word.cjs"] } } });
+        t.write(`${folder}word.cjs`, `exports.word = "${word}";`);
+      }
+      const path = t.write(
+        `~/.hookrail/g.${extension}`,
+        'import { word } from "word"; export const BeforeTool = () => [word, process.cwd()];',
+      );
+      expect((await load(path, { hook: { fromProject: false } })).value).toEqual(["user", t.project]);
+    },
+  );
+
   test("each way to get it wrong has its own message", async () => {
     const { t, load } = setUp();
     t.write("broken.ts", "export default {{");
