@@ -13,6 +13,7 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { EventFields } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { Hooks, Notice } from "../engine/api.ts";
+import { checkLimits } from "../engine/firing.ts";
 import { RpcSessions } from "./rpc-sessions.ts";
 
 /** The code that the Language Server Protocol has for a cancelled request. */
@@ -74,6 +75,8 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
   method("open", { id, fields }, (options) => ({ session: sessions.open(options), diagnostics: hooks.diagnostics }));
   method("fire", { session: text, event: text, fields }, async (params, requestId) => {
     const [session, event] = [sessions.get(params.session), parseEventName(params.event)];
+    // The verdict repeats the fields, so they are held to the limits even if no hook is given them.
+    checkLimits(event, params.fields);
     const controller = new AbortController();
     firings.set(controller, requestId);
     try {

@@ -70,6 +70,7 @@ test("bad input is answered, and what follows it is still served", async () => {
       request("twice", "open", { id: "s" }),
       request("method", "nothing"),
       request("key", "open", { session_id: "s" }),
+      fire("deep", "SessionEnd", { reason: "exit", more: JSON.parse("[".repeat(300) + "]".repeat(300)) }),
       fire("event", "BeforeTol", {}),
       fire("fields", "BeforeTool", { tool_name: 1 }),
       { jsonrpc: "2.0", method: "close", params: { session: "none" } },
@@ -90,6 +91,7 @@ test("bad input is answered, and what follows it is still served", async () => {
       .sort(),
   ).toEqual([...Array(5).fill(-32600), -32700]);
   expect(errorOf("method").code).toBe(-32601);
+  expect(errorOf("deep").message).toMatch(/nested deeper/);
   expect(errorOf("twice").message).toMatch(/already open/);
   expect(errorOf("key")).toEqual({ code: -32602, message: expect.stringMatching(/session_id.*takes: id, fields/) });
   expect(errorOf("event")).toEqual({ code: -32602, message: expect.stringContaining('"BeforeTool"') });
