@@ -45,8 +45,10 @@ const SHAPES: readonly RegExp[] = [
 ];
 
 const BEARER: RegExp = /(authorization\\?["']?: {0,4}\\?["']?(?:bearer|basic|token) )[\w.~+/=-]{8}[\w.~+/=-]*/gi;
-/** As in a `.env` file. A value that is an expression or refers to a variable is left alone. */
-const ASSIGNMENT: RegExp = /(?:\b|(?<=\\n))([A-Z][A-Z\d_]{2,80})(=\\?["']?)([^\s"'\\$`([{<;]{8}[^\s"'\\([]*)([([]?)/g;
+const ASSIGNED_NAME: RegExp = /(?:\b|(?<=\\n))([A-Z][A-Z\d_]{2,80})=(\\?["']|)/g;
+/** As in a `.env` file. A value that refers to a variable, or is a call or a subscript, is left alone. */
+const QUOTED_VALUE: RegExp = /[^\s"'\\$`<{,:\]}][^\r\n"'\\]{5}[^\r\n"'\\]*/y;
+const BARE_VALUE: RegExp = /(?![\w.]{0,80}[([])[^\s"'\\$`<{;][^\s"'\\]{7}[^\s"'\\]*/y;
 /** A shorter value, such as `true`, would be masked in ordinary text. */
 const SHORTEST_MASKED_VALUE: number = 6;
 
@@ -68,15 +70,24 @@ function secretValues(env: Environment): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+function maskAssignments(text: string): string {
+  let [masked, done] = ["", 0];
+  for (const { 0: head, 1: name = "", 2: quote, index } of text.matchAll(ASSIGNED_NAME)) {
+    if (index < done || !isSecretName(name)) continue;
+    const value = quote ? QUOTED_VALUE : BARE_VALUE;
+    value.lastIndex = index + head.length;
+    if (!value.test(text)) continue;
+    masked += text.slice(done, index) + head + MASK;
+    done = value.lastIndex;
+  }
+  return masked + text.slice(done);
+}
+
 /** Masks whatever has the shape of a secret, and the values of the secret variables in `env`. */
 export function maskSecrets(text: string, env: Environment = {}): string {
   let masked = text;
   for (const value of secretValues(env)) masked = masked.replaceAll(value, MASK);
   for (const shape of SHAPES)
     masked = masked.replace(shape, (found) => (found.startsWith("://") ? `://${MASK}@` : MASK));
-  return masked
-    .replace(BEARER, `$1${MASK}`)
-    .replace(ASSIGNMENT, (all: string, name: string, sign: string, _value: string, call: string) =>
-      call === "" && isSecretName(name) ? `${name}${sign}${MASK}` : all,
-    );
+  return maskAssignments(masked.replace(BEARER, `$1${MASK}`));
 }

@@ -1,5 +1,5 @@
 // Programs that run a file which their arguments name.
-import { SHELL_OPTIONS, SHELLS, UV_OPTIONS } from "./wrappers.ts";
+import { SHELL_OPTIONS, SHELLS, UV_OPTIONS } from "./wrapper-table.ts";
 
 /** Options are listed with spaces between them. */
 export interface Interpreter {

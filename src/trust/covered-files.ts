@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { digestOf } from "../core/digest.ts";
-import { findFiles } from "../core/find-files.ts";
+import { expandGlob } from "../core/glob.ts";
 import { asObject, type JsonObject, tryParseJson } from "../core/json.ts";
 import { MAX_SETTINGS_BYTES } from "../core/limits.ts";
 import { isInside } from "../core/places.ts";
@@ -26,6 +26,7 @@ interface Search {
 }
 
 const ENDINGS: readonly string[] = [".js", ".cjs", ".mjs", ".ts", ".mts", ".cts", ".tsx", ".jsx"];
+const WORKSPACE_DEPTHS: readonly string[] = ["", "*/", "*/*/", "*/*/*/"];
 const MAX_PACKAGE_SCRIPTS: number = 256;
 
 export function readManifest(path: string): JsonObject | undefined {
@@ -87,7 +88,7 @@ function manifestsFor(folder: string, workspaces: boolean, projectDir: string): 
   if (dir === undefined) return [];
   while (relative(projectDir, dir) !== "" && !statOf(join(dir, "package.json"))) dir = dirname(dir);
   if (!workspaces) return [join(dir, "package.json")];
-  return findFiles("**/package.json", projectDir, { deep: 4, ignore: ["**/node_modules/**", "**/.*/**"] });
+  return WORKSPACE_DEPTHS.flatMap((folders) => expandGlob(`${folders}package.json`, projectDir, "node_modules"));
 }
 
 function add(target: Target, search: Search): void {
@@ -97,9 +98,7 @@ function add(target: Target, search: Search): void {
       addPackageScript(manifest, target.name, search);
     }
   } else if (target.kind === "glob") {
-    const matches = isInside(projectDir, target.path)
-      ? findFiles(relative(projectDir, target.path), projectDir, { deep: 16 })
-      : [];
+    const matches = isInside(projectDir, target.path) ? expandGlob(target.path, projectDir) : [];
     // A pattern that matches nothing is passed on as it is.
     for (const path of [...matches, target.path]) addFile(path, search, { required: false, resolves: false });
   } else addFile(target.path, search, { required: target.kind === "script", resolves: target.resolves });

@@ -51,6 +51,16 @@ test("assignments, authorization headers and the values of secret variables are 
   expect(maskSecrets(JSON.stringify(env.DB_PASSWORD), env)).toBe('"[redacted]"');
 });
 
+test.each([
+  'DB_PASSWORD="my (pass) word"',
+  "DB_PASSWORD=ab$cd!ef12",
+  'RUN="go API_KEY=abcdefgh1"',
+  "A_B=1;API_KEY=abcdefgh1",
+])("the value in %j is masked, in text and in JSON", (text) => {
+  expect(maskSecrets(text)).toMatch(/(PASSWORD|KEY)="?\[redacted\]"?$/);
+  expect(JSON.parse(maskSecrets(JSON.stringify(`a\n${text}`)))).toBe(`a\n${maskSecrets(text)}`);
+});
+
 test("names", () => {
   const secret =
     "DEPLOY_TOKEN db_password OPENAI_API_KEY DATABASE_URL SSH_AUTH_SOCK MYSQL_PWD SLACK_WEBHOOK_URL GH_PAT";

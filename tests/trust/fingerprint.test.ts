@@ -137,6 +137,13 @@ test("links are followed out of the project and into it", () => {
   expect(new Set(seen).size).toBe(3);
 });
 
+test("a glob that is made to backtrack does not hang", () => {
+  const t = scratch();
+  const name = "a".repeat(200);
+  for (const file of [name, `${name}b`]) t.write(file, "");
+  expect(covered(t, `sh ${"*a".repeat(30)}b`)).toEqual([`${name}b`]);
+});
+
 test("a user's hook covers no file", () => {
   const t = scratch();
   expect(coveredFiles(entry(t, "sh a.sh", { fromProject: false }), t.project, t.env)).toEqual([]);

@@ -1,6 +1,7 @@
 // The specifiers of `Edit(...)` and `Read(...)`, which are written as in .gitignore.
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { globSource } from "../../core/glob.ts";
 import { isInside } from "../../core/places.ts";
 import { compileRegex } from "../../core/safe-regex.ts";
 import type { Folders } from "./rule.ts";
@@ -16,19 +17,6 @@ function realPath(path: string, missing: number = 0): string {
   } catch {
     return missing < 32 && dirname(path) !== path ? join(realPath(dirname(path), missing + 1), basename(path)) : path;
   }
-}
-
-const GLOB_TOKEN: RegExp = /(?<=^|\/)(?:\*\*\/)+|\*+|\[[!^]?[^\]/[\\]+\]|\{[^{}]*,[^{}]*\}|\\?[\s\S]/g;
-
-// Glob libraries write lookaheads, which would rule out the engine that cannot backtrack.
-function globSource(glob: string): string {
-  return glob.replace(GLOB_TOKEN, (token) => {
-    if (token.startsWith("*")) return token.endsWith("/") ? "(?:.*/)?" : "[^/]*";
-    if (token === "?") return "[^/]";
-    if (/^\[./.test(token)) return token.replace(/^\[!/, "[^");
-    if (/^\{./.test(token)) return `(?:${token.slice(1, -1).split(",").map(globSource).join("|")})`;
-    return token.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
-  });
 }
 
 /** Hits a path that fits the glob, and everything in a folder that does. */

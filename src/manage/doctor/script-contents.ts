@@ -51,6 +51,7 @@ function withheldVariables({ hook, info, env }: Patient, code: Code): Diagnostic
       !Object.hasOwn(hook.paths, name) &&
       (Object.hasOwn(env, name) || (isSecretName(name) && name === name.toUpperCase())),
   );
+  if (used.length === 0) return [];
   const { redaction } = info.policy;
   const supposed = { ...Object.fromEntries(used.map((name) => [name, ""])), ...env };
   const passed = redactEnvironment(supposed, redaction, hook.allowedEnvVars);

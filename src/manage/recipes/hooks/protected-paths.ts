@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as v from "valibot";
 import type { HookEvent } from "../../../core/answer.ts";
-import { findFiles } from "../../../core/find-files.ts";
+import { expandGlob } from "../../../core/glob.ts";
 import { isInside } from "../../../core/places.ts";
 import { compilePathRule } from "../../../engine/conditions/path-rule.ts";
 import type { Folders } from "../../../engine/conditions/rule.ts";
@@ -55,8 +55,7 @@ function namedPaths({ program, words, redirects, dir }: SimpleCommand): Word[] {
 }
 
 function shellAccesses(commands: readonly SimpleCommand[], { cwd }: Folders): Access[] {
-  const expanded = ({ text, glob }: Word): string[] =>
-    glob ? [text, ...findFiles(text, cwd, { deep: 8, dot: false, onlyFiles: false })] : [text];
+  const expanded = ({ text, glob }: Word): string[] => (glob ? [text, ...expandGlob(text, cwd)] : [text]);
   return commands.flatMap((command): Access[] => {
     const kind = isAmong(command.program, "rm") ? "remove" : "change";
     return [
