@@ -1,5 +1,5 @@
 // A module as an ordinary command hook: an agent's payload comes in, and the answer that the agent obeys goes out.
-import { text } from "node:stream/consumers";
+import { readStdin } from "../cli/stdio.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { EventName } from "../core/events.ts";
 import { isObject, type JsonObject, tryParseJson } from "../core/json.ts";
@@ -30,7 +30,7 @@ export interface CommandHook {
 
 async function readCall(agent: HostName | undefined): Promise<HostCall> {
   if (process.stdin.isTTY) throw new UsageError("A hook reads an agent's event, as JSON, from stdin.");
-  const payload = tryParseJson(await text(process.stdin));
+  const payload = tryParseJson(new TextDecoder().decode(await readStdin()));
   if (!isObject(payload)) throw new UsageError("Its stdin is not a JSON object.");
   const host = agent ?? recogniseHost(payload, process.env);
   if (!host) throw new UsageError('Its stdin has no "hook_event_name".');
