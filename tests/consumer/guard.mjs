@@ -1,0 +1,4 @@
+import { json } from "node:stream/consumers";
+
+const { tool_input } = await json(process.stdin);
+if (tool_input.command.includes("publish")) process.exitCode = 2;
