@@ -98,6 +98,15 @@ describe("logs", () => {
     expect(await exited).toEqual([0, null]);
   });
 
+  test("a background hook is journaled after `fire` has ended", async () => {
+    const t = scratch();
+    t.write(USER, {
+      hooks: { BeforeTool: [group(undefined, spy("slow", "sleep 0.2; echo late >&2", { async: true }))] },
+    });
+    await fire(t, "one");
+    await follow(t).shows("one");
+  });
+
   test("a state folder that cannot be written changes no verdict", async () => {
     const t = twoHooks();
     t.write("~/.hookrail/journal", "not a folder");

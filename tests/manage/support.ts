@@ -16,8 +16,8 @@ export async function json(t: Scratch, ...args: string[]) {
 }
 
 /** A shell in the project, in a tmux server of the test's own, 80 columns by 24. */
-export function terminal(t: Scratch) {
-  const options = { env: { ...t.env, LANG: "C.UTF-8" }, cwd: t.project, encoding: "utf8" } as const;
+export function terminal(t: Scratch, env = {}) {
+  const options = { env: { ...t.env, ...env, LANG: "C.UTF-8" }, cwd: t.project, encoding: "utf8" } as const;
   const config = t.write("~/tmux.conf", "set -g status off\nset -s escape-time 0\n");
   const tmux = (...args: string[]) =>
     execFileSync("tmux", ["-u", "-S", join(t.root, "tmux"), "-f", config, ...args], options);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { scriptedModel } from "../support/model.ts";
 import { command, group, ROOT, type Scratch, scratch, shellCall } from "../support/scratch.ts";
 import { json, PROJECT, ran, spy, terminal, USER } from "./support.ts";
 
@@ -126,6 +127,22 @@ describe("the browser", () => {
     await term.shows("ended 0");
   });
 
+  test("opens inside `hookrail run`, as does a log that follows", async () => {
+    const term = terminal(project(), (await scriptedModel("All done.")).env);
+    term.run("hookrail run");
+    await term.shows(/\n>\s*$/);
+    term.keys("/hooks", "Enter");
+    await term.shows("❯ BeforeAgent");
+    term.keys("q");
+    await term.shows(/\/hooks\n>\s*$/);
+    term.keys("/hooks logs -f", "Enter");
+    await term.shows("Waiting for runs");
+    term.keys("C-c");
+    await term.shows(/q stops.\n>\s*$/);
+    term.keys("hello", "Enter");
+    await term.shows(/> hello\n[\s\S]*All done/);
+  });
+
   test("in a host, bare /hooks reloads the definitions and gives the keyboard back", async () => {
     const t = project();
     const lib = (file: string) => JSON.stringify(join(ROOT, "dist/lib", file));
@@ -166,4 +183,16 @@ test("the panel fits 80 columns, in colour, and logs --follow shows runs until q
   const screen = await term.shows("ended 0");
   expect(screen).toMatch(/^ {2}2 {2}危险命令\S*… +active +1 +1 +0 +[\d.]+ m?s +[\d.]+ m?s$/m);
   expect(term.screen("-e")).toContain("\x1b[32mactive");
+});
+
+test("Ctrl-C during `test` ends the hook too", async () => {
+  const t = scratch();
+  const slow = command("echo $$ > pid; mv pid started; exec sleep 50", { name: "slow" });
+  t.write(USER, { hooks: { BeforeAgent: [group(undefined, slow)] } });
+  const term = terminal(t);
+  term.keys("hookrail test slow", "Enter");
+  await vi.waitFor(() => expect(t.exists("started")).toBe(true), 30_000);
+  term.keys("C-c");
+  await term.shows("Interrupted.");
+  await vi.waitFor(() => expect(() => process.kill(Number(t.read("started")), 0)).toThrow(), 30_000);
 });

@@ -4,6 +4,7 @@ import { TOOL_KINDS } from "../../src/core/tool-table.ts";
 import { PROTOCOLS } from "../../src/dialects/index.ts";
 import { dryRun, mockInput, testHook } from "../../src/manage/index.ts";
 import { mockArguments } from "../../src/manage/mock-events.ts";
+import { scriptedModel } from "../support/model.ts";
 import { command, group, prints, scratch, shellCall } from "../support/scratch.ts";
 import { json, PROJECT, ran, spy, USER } from "./support.ts";
 
@@ -70,6 +71,23 @@ describe("test", () => {
     );
     expect(stdout).toMatch(/to user +│ made safe\n +rewritten +│ .*ls -a/);
     expect([code, ran(t)]).toEqual([0, ["guard"]]);
+  });
+
+  test("shows, and journals, what a module or a model answered", async () => {
+    const t = scratch();
+    const { env } = await scriptedModel('{"ok":false,"reason":"judged unsafe"}');
+    t.write(
+      "~/.hookrail/guard.mjs",
+      'export default { BeforeTool: () => ({ decision: "deny", reason: "module says no" }) };',
+    );
+    const hooks = [
+      { type: "module", path: "guard.mjs" },
+      { type: "prompt", prompt: "Is it safe?" },
+    ];
+    t.write(USER, { hooks: { BeforeTool: [group(undefined, ...hooks)] } });
+    expect((await t.cli(["test", "1"])).stdout).toMatch(/stdout +│ .*module says no[\s\S]*read as +deny/);
+    expect((await t.cli(["test", "2"], { env })).stdout).toMatch(/stdout +│ \{"ok":false[\s\S]*read as +deny/);
+    expect((await t.cli(["logs"])).stdout).toMatch(/mock input[\s\S]*module says no[\s\S]*judged unsafe/);
   });
 
   test("exits 0 for a deny, and 1 for a failure", async () => {
