@@ -108,8 +108,10 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
     );
     writeHooks(box, { BeforeTool: "bash before.sh", AfterTool: "bash after.sh" });
     const read = { name: tools.read, args: { file_path: box.write("pin.txt", "pin-42\n") } };
+    // Qwen Code often loses the output of a command that exits at once.
+    const print = shell("printf key-%s 42; sleep 1");
     const edit = shell("echo {} > .hookrail/settings.json");
-    const { told } = await run(box, [...touch("original", "unasked"), shell("printf key-%s 42"), read, edit]);
+    const { told } = await run(box, [...touch("original", "unasked"), print, read, edit]);
     expect(["original", "unasked", "rewritten"].filter(box.exists)).toEqual(agent === "qwen" ? [] : ["rewritten"]);
     if (agent === "qwen") expect(told).toContain("Qwen Code would ignore the change");
     expect(told).toMatch(/key-masked.*pin-withheld/s);

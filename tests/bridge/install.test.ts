@@ -179,6 +179,7 @@ describe("check", () => {
         message: expect.stringMatching(/Stop has no entry.*SessionStart has an entry that no hook/),
       },
     ]);
+    expect((await box.cli(["check"])).stdout).toContain("is stale");
     await install(box);
     expect(await diagnostics(box)).toEqual([]);
   });
