@@ -1,13 +1,13 @@
 // `hookrail check`: what the loader reports, and the mistakes that only show when a hook runs, or fails to. Runs nothing.
 import { resolve } from "node:path";
 import { bridgeDiagnostics } from "../../bridge/status.ts";
-import { inspectFile } from "../../config/inspect-file.ts";
 import { resolveProject } from "../../config/project-root.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import { type DialectName, isHook } from "../../core/hook.ts";
 import { ToolNames } from "../../core/tool-names.ts";
 import type { HookInfo, Hooks, Inspection, LoadOptions } from "../../engine/api.ts";
+import { inspectFile } from "../inspect-file.ts";
 import type { Machine } from "./finding.ts";
 import { examineInlineCommand } from "./inline-commands.ts";
 import { examineMatcher } from "./matchers.ts";

@@ -1,4 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
+import { resolveProject } from "../config/project-root.ts";
+import { readSettingsFile } from "../config/settings-file.ts";
 import { type Located, membersAt } from "../core/document.ts";
 import { UsageError } from "../core/errors.ts";
 import type { DialectName } from "../core/hook.ts";
@@ -8,8 +10,6 @@ import { DIALECTS } from "../dialects/index.ts";
 import type { Inspection, LoadOptions } from "../engine/api.ts";
 import { Catalog } from "../engine/catalog.ts";
 import { inspect, loadDiagnostics } from "../engine/inspect.ts";
-import { resolveProject } from "./project-root.ts";
-import { readSettingsFile } from "./settings-file.ts";
 
 /** Reads one file of any name as a project's settings, or as a plugin's or extension's hooks. */
 export function inspectFile(path: string, name: DialectName, options: LoadOptions): Inspection {
