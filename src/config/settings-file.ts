@@ -76,7 +76,11 @@ function parseSettings(
   try {
     if (typeof text !== "string") throw text;
     const root = source.owner ? parseFrontmatter(text) : parseJsonc(text);
-    if (!root) return source.owner ? undefined : result;
+    if (!root && source.owner) return undefined;
+    if (!root) {
+      reading.report("warning", "empty-file", 0, "This file is empty. Restore it, remove it, or write {} in it.");
+      return result;
+    }
     result.source = reading.source = choose?.(root) ?? source;
     readRoot(root, reading, result);
   } catch (error) {
@@ -112,4 +116,11 @@ export function readSettingsFile(
   if (PARSED.size >= MOST_PARSED_FILES) PARSED.clear();
   PARSED.set(key, { text, result });
   return result;
+}
+
+/** Whether hooks may be missing from it through a mistake, not through anyone's choice. */
+export function isDamaged({ diagnostics }: SettingsFile): boolean {
+  return diagnostics.some(({ code }) =>
+    ["unreadable-file", "empty-file", "bad-hooks", "misplaced-events"].includes(code),
+  );
 }

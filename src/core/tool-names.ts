@@ -77,7 +77,7 @@ export class ToolNames {
   }
 
   #find(name: string): KnownTool | undefined {
-    return this.#host.get(name) ?? BUILT_IN.get(name);
+    return this.#host.get(name) ?? BUILT_IN.get(name.trim());
   }
 
   kindOf(name: string): ToolKind | undefined {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseDialect } from "../config/dialect-names.ts";
 import { type Discovery, discover } from "../config/discover.ts";
 import { resolveProject } from "../config/project-root.ts";
-import type { SettingsFile } from "../config/settings-file.ts";
+import { isDamaged, type SettingsFile } from "../config/settings-file.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { UsageError } from "../core/errors.ts";
 import type { EventName } from "../core/events.ts";
@@ -167,9 +167,7 @@ export class Catalog {
           .filter((record) => !sameDefinition(record, successor))
           .flatMap((record) => this.#standInFor(record, file, successor)),
       );
-      const lost = file.alarms.some(({ code }) => code !== "bad-option")
-        ? standing.vanishedFrom(file.source.file).filter(({ retired }) => !retired)
-        : [];
+      const lost = isDamaged(file) ? standing.vanishedFrom(file.source.file).filter(({ retired }) => !retired) : [];
       return [...replaced, ...lost.flatMap((record) => this.#standInFor(record, file))];
     });
   }

@@ -16,6 +16,8 @@ export interface Candidate {
   standIn?: { successor?: Entry; fingerprint: string };
   /** Its file no longer has it, but the session does. */
   retained?: boolean;
+  /** Its matcher misses, but only by how this name is spelled. */
+  nearMiss?: string;
 }
 
 export const NO_CANDIDATES: readonly Candidate[] = [];
@@ -34,6 +36,26 @@ export function matcherOf({ entry, protocol, rule }: Candidate): Matcher {
   const matcher = MATCHERS.get(entry) ?? protocol.matcher(text, rule.event);
   MATCHERS.set(entry, matcher);
   return matcher;
+}
+
+const folded = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replace(/[.。]$/, "");
+
+/** The name that a matcher would have hit, but for case, full-width characters or a full stop. */
+function misspelledName(
+  { entry, protocol: { vocabulary } }: Candidate,
+  tool: string,
+  tools: ToolNames,
+): string | undefined {
+  if (!vocabulary) return undefined;
+  const kind = tools.kindOf(tool);
+  const names = [tools.nameIn(vocabulary, tool), ...(kind === "shell" && vocabulary === "gemini" ? ["shell"] : [])];
+  const listed = entry.matcher?.split(/[|｜]/) ?? [];
+  return names.find((name) => listed.some((part) => folded(part) === folded(name)));
 }
 
 /** The candidates of one event. */
@@ -63,6 +85,11 @@ export class HookIndex {
   }
 
   #filter(fields: JsonObject): readonly Candidate[] {
-    return this.all.filter((candidate) => matcherOf(candidate).test(fields, this.#tools));
+    return this.all.flatMap((candidate) => {
+      if (matcherOf(candidate).test(fields, this.#tools)) return candidate;
+      const nearMiss =
+        this.#byTool && !candidate.standIn && misspelledName(candidate, String(fields.tool_name), this.#tools);
+      return nearMiss ? { ...candidate, nearMiss } : [];
+    });
   }
 }

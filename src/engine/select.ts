@@ -126,9 +126,16 @@ function standInHold({ entry, standIn }: Candidate, standing: Standing): Hold | 
 }
 
 function consider(candidate: Candidate, occasion: Occasion, standing: Standing, selection: Selection): void {
-  const { entry, protocol, rule, retained } = candidate;
+  const { entry, protocol, rule, retained, nearMiss } = candidate;
   const { status, fingerprint, why = "" } = standing.of(entry, retained);
   const policy = standing.policies.of(entry);
+  if (nearMiss) {
+    const miss = `its matcher "${entry.matcher}" does not fit "${nearMiss}" as that is spelled`;
+    selection.passedOver.set(entry, miss);
+    if (status === "active")
+      selection.holds.push({ warning: { code: "near-miss", message: `${labelOf(entry)} did not run: ${miss}.` } });
+    return;
+  }
   if (status === "active" && isHook(entry)) {
     selection.steps.push({ hook: entry, protocol, rule, policy, fingerprint });
     const message = `${labelOf(entry)} is no longer in ${entry.file}, but stays in force for this session until "hookrail reload".`;

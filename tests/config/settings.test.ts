@@ -170,3 +170,11 @@ test("no settings crash the loader or the planner", async () => {
     { seed: 4, numRuns: 250 },
   );
 });
+
+test.each(["SHELL", "ｓｈｅｌｌ", "Run_Shell_Command.", "glob｜shell"])(
+  "the matcher %s misses, as it does for the vendor, but not silently",
+  async (matcher) => {
+    const { verdict } = await userFile({ hooks: { BeforeTool: [group(matcher, denies("guard"))] } }, "gemini");
+    expect(verdict).toMatchObject({ decision: "continue", runs: [], warnings: [{ code: "near-miss" }] });
+  },
+);

@@ -73,6 +73,7 @@ test.each([
   ["claude", "web_fetch", { prompt: "read https://a.test" }, "WebFetch", { url: "https://a.test", prompt: "read" }],
   ["claude", "write_todos", { todos: [{ description: "a" }] }, "TodoWrite", { todos: [{ content: "a" }] }],
   ["gemini", "task", { subagent_type: "Plan", prompt: "p" }, "invoke_agent", { agent_name: "Plan", prompt: "p" }],
+  ["claude", "Exec\n", { command: "ls" }, "Bash", { command: "ls" }],
   ["claude", "sh", { line: "ls" }, "Bash", { command: "ls" }],
   ["gemini", "mcp__db__run_query", { path: "a" }, "mcp_db_run_query", { path: "a" }],
   ["claude", "constructor", { path: "a" }, "constructor", { path: "a" }],

@@ -112,3 +112,14 @@ test("trusting shows what the options do to the user's hooks", async () => {
     'sets a budget of 1 ms a turn for your hook "lint"',
   ]);
 });
+
+test.each(["", '{ "hooks": 1 }', '{ "hookz": { "BeforeTool": [] } }'])(
+  "a file that has become %j still guards its calls",
+  async (text) => {
+    const t = scratch();
+    configure(t, "gemini", { BeforeTool: denies("guard") });
+    await t.trust();
+    t.write(".gemini/settings.json", text);
+    expect((await fresh(t)).decision).toBe("ask");
+  },
+);
