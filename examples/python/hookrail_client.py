@@ -123,11 +123,13 @@ class Session:
         self.handle = handle
 
     def start(self, event: str, **fields: Any) -> Request:
+        """As `fire`, but returns at once, with a request that can be aborted."""
         return self._client.start("fire", session=self.handle, event=event, fields=fields)
 
     def fire(self, event: str, **fields: Any) -> Json:
         """Returns the verdict."""
-        return self.start(event, **fields).result()
+        verdict = self._client.call("fire", session=self.handle, event=event, fields=fields, echoInput=False)
+        return {"input": fields, **verdict}
 
     def enter_agent(self, agent_type: str) -> Session:
         return Session(self._client, self._client.call("enterAgent", session=self.handle, type=agent_type)["session"])

@@ -73,19 +73,24 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
   const id = v.optional(text);
 
   method("open", { id, fields }, (options) => ({ session: sessions.open(options), diagnostics: hooks.diagnostics }));
-  method("fire", { session: text, event: text, fields }, async (params, requestId) => {
-    const [session, event] = [sessions.get(params.session), parseEventName(params.event)];
-    // The verdict repeats the fields, so they are held to the limits even if no hook is given them.
-    checkLimits(event, params.fields);
-    const controller = new AbortController();
-    firings.set(controller, requestId);
-    try {
-      // The engine checks the fields.
-      return await session.fire(event, params.fields as EventFields, { signal: controller.signal });
-    } finally {
-      firings.delete(controller);
-    }
-  });
+  method(
+    "fire",
+    { session: text, event: text, fields, echoInput: v.optional(v.boolean(), true) },
+    async (params, requestId) => {
+      const [session, event] = [sessions.get(params.session), parseEventName(params.event)];
+      // The verdict repeats the fields, so they are held to the limits even if no hook is given them.
+      checkLimits(event, params.fields);
+      const controller = new AbortController();
+      firings.set(controller, requestId);
+      try {
+        // The engine checks the fields.
+        const verdict = await session.fire(event, params.fields as EventFields, { signal: controller.signal });
+        return params.echoInput || verdict.input !== params.fields ? verdict : { ...verdict, input: undefined };
+      } finally {
+        firings.delete(controller);
+      }
+    },
+  );
   method("abort", { id: v.union([v.string(), v.number()]) }, (params) => abort((each) => each === params.id));
   method("listens", { session: text, event: text, perChunk: v.optional(v.boolean()) }, ({ session, event, perChunk }) =>
     sessions.get(session).listens(parseEventName(event), { perChunk }),

@@ -165,3 +165,16 @@ test("an agent's hooks hold inside it, and a skill's once it is active", async (
   await rpc.call("close", { session: "s" });
   expect((await rpc.answerTo(rpc.send("settled", { session: agent }))).error).toBeDefined();
 });
+
+test("echoInput: false leaves out only an input that is unchanged", async () => {
+  const t = scratch();
+  const rewrite = prints({ hookSpecificOutput: { tool_input: { command: "safer" } } });
+  settings(t, { BeforeTool: [group("shell", command(`if grep -q risky; then ${rewrite}; fi`))] });
+  const rpc = serve(t);
+  await rpc.call("open", { id: "s" });
+  const fire = (line: string) =>
+    rpc.call("fire", { session: "s", event: "BeforeTool", fields: shellCall(line), echoInput: false });
+  expect(await fire("ls")).not.toHaveProperty("input");
+  expect((await fire("risky")).input).toEqual(shellCall("safer"));
+  expect((await rpc.fire("s", "ls")).input).toEqual(shellCall("ls"));
+});
