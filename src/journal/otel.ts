@@ -87,7 +87,8 @@ export async function forwardJournal(options: ForwardOptions): Promise<number> {
       await options.flush();
     }
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(file, JSON.stringify({ v: 1, offsets: reader.offsets }), { mode: 0o600 });
+    // While an asynchronous write is under way, the package turns a signal into the death of the host.
+    writeFileAtomic.sync(file, JSON.stringify({ v: 1, offsets: reader.offsets }), { mode: 0o600 });
     count += entries.length;
   }
   return count;
