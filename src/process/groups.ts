@@ -50,10 +50,13 @@ export function killGroup(pid: number): void {
 }
 
 /** Lets the reaper go, if it has nothing to watch. */
-export function dismissReaper(): void {
-  if (groups.size > 0) return;
-  reaper?.stdin?.end("\n");
+export async function dismissReaper(): Promise<void> {
+  const leaving = reaper;
+  if (groups.size > 0 || !leaving) return;
   reaper = undefined;
+  leaving.ref();
+  leaving.stdin?.end("\n");
+  await new Promise((resolve) => leaving.on("exit", resolve).on("error", resolve));
 }
 
 /** Whether the group still has a member. */

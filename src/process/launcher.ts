@@ -9,7 +9,7 @@ import { type Command, HAS_FAST_PATHS } from "./standby/route.ts";
 export interface KeyedCommand extends Command {
   /** Equal for commands that are equal in everything, the environment included. */
   key: string;
-  /** Whether another run is likely after this one. */
+  /** Whether it is likely to run again, with someone waiting for it. */
   recurs: boolean;
 }
 
@@ -57,7 +57,7 @@ export class Launcher {
     clearTimeout(this.#lullTimer);
     for (const child of this.#running) child.conclude({ kind: "aborted" });
     await this.#pool?.close();
-    dismissReaper();
+    await dismissReaper();
   }
 
   async #track<T extends Finished | undefined>(child: Child, running: Promise<T>): Promise<T> {

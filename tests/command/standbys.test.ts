@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -204,6 +204,20 @@ test("a Node standby's background child is left alone, and does not hold up the 
   await until(() => !isAlive(pid));
   t.write("go", "");
   await until(() => t.exists("survived"));
+});
+
+test("close leaves no process behind", async () => {
+  const { t, callOf } = setUp();
+  const program = `import { createHandler } from ${JSON.stringify(join(ROOT, "dist/lib/handlers/command/index.js"))};
+    import { readFileSync } from "node:fs";
+    const handler = createHandler({ standbys: true });
+    await handler.run(${JSON.stringify(callOf("true"))});
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await handler.close();
+    console.log(readFileSync(\`/proc/self/task/\${process.pid}/children\`, "utf8"));`;
+  expect(execFileSync(process.execPath, ["--input-type=module", "-e", program], { env: t.env, encoding: "utf8" })).toBe(
+    "\n",
+  );
 });
 
 test("a port is free again by the time the answer comes", async () => {

@@ -49,7 +49,7 @@ export function planOf(launch: Launch<CommandSpec>): Plan {
 }
 
 function makePlan(launch: Launch<CommandSpec>, cwd: string): Plan {
-  const { once, event } = launch.hook;
+  const { once, event, background } = launch.hook;
   const { invocation, source, words } = callOf(launch, cwd);
   // Without PWD, a script under $PWD or $(pwd) counts as relative.
   const named = scriptsOf(source, { ...invocation.env, PWD: undefined }).map(({ path }) => path);
@@ -60,7 +60,7 @@ function makePlan(launch: Launch<CommandSpec>, cwd: string): Plan {
   return {
     ...(piped ? { invocation: piped } : { invocation, words }),
     key: JSON.stringify(piped ?? invocation),
-    recurs: !once && event !== "SessionStart" && event !== "SessionEnd",
+    recurs: !once && !background && event !== "SessionStart" && event !== "SessionEnd",
     relaysOutput: /> >\(/.test(`${code}${piped?.args}`),
     source,
     scripts,

@@ -38,9 +38,17 @@ def rehearse(script):
 def hasten_exit():
     """Searching what is loaded by now for garbage takes most of Python's shutdown, so it is frozen."""
 
+    def is_closed_file(thing):
+        try:
+            return type(thing).__module__ == "_io" and thing.closed
+        except ValueError:
+            return False
+
     def thaw_if_needed():
         # A frozen object could keep an unclosed file alive, and its buffer would be lost.
-        if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+        young = gc.get_objects()
+        finalized = {kind for kind in set(map(type, young)) if hasattr(kind, "__del__")}
+        if finalized and any(type(thing) in finalized and not is_closed_file(thing) for thing in young):
             gc.unfreeze()
 
     atexit.register(thaw_if_needed)
