@@ -89,6 +89,8 @@ export interface Protocol {
   family: string;
   /** Absent: the hook sees the host's own names. */
   vocabulary?: Vocabulary;
+  /** Other names under which a matcher finds a tool. */
+  toolAliases?: ReadonlyMap<string, readonly string[]>;
   /** By the vendor's name. */
   events: Readonly<Record<string, EventRule>>;
   /** The vendor's events that we do not have. */

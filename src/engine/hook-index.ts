@@ -47,15 +47,15 @@ const folded = (name: string): string =>
 
 /** The name that a matcher would have hit, but for case, full-width characters or a full stop. */
 function misspelledName(
-  { entry, protocol: { vocabulary } }: Candidate,
+  { entry, protocol: { vocabulary, toolAliases } }: Candidate,
   tool: string,
   tools: ToolNames,
 ): string | undefined {
   if (!vocabulary) return undefined;
-  const kind = tools.kindOf(tool);
-  const names = [tools.nameIn(vocabulary, tool), ...(kind === "shell" && vocabulary === "gemini" ? ["shell"] : [])];
+  const name = tools.nameIn(vocabulary, tool);
+  const names = [name, ...(toolAliases?.get(name) ?? [])];
   const listed = entry.matcher?.split(/[|｜]/) ?? [];
-  return names.find((name) => listed.some((part) => folded(part) === folded(name)));
+  return names.find((known) => listed.some((part) => folded(part) === folded(known)));
 }
 
 /** The candidates of one event. */

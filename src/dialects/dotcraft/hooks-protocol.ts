@@ -109,6 +109,7 @@ export const craftHooksProtocol: Protocol = {
   ...craftEventsProtocol,
   key: "dotcraft-hooks",
   family: "dotcraft-hooks",
+  toolAliases: CRAFT_ALIASES,
   events: {
     SessionStart: {
       event: "SessionStart",

@@ -26,6 +26,7 @@ export const geminiProtocol: Protocol = {
   key: "gemini",
   family: "gemini",
   vocabulary: "gemini",
+  toolAliases: new Map([["run_shell_command", ["shell"]]]),
   events: {
     SessionStart: { event: "SessionStart", grants: ["context"], fires: ({ source }) => source !== "compact" },
     ...rulesByOurNames({

@@ -2,7 +2,7 @@ import { callSucceeded } from "../claude/protocol.ts";
 import { refusedAutomatically } from "../common/payload.ts";
 import { afterTodoIsWritten } from "../hookrail/protocol.ts";
 import type { Protocol } from "../protocol.ts";
-import { qwenMatcher } from "./matcher.ts";
+import { QWEN_ALIASES, qwenMatcher } from "./matcher.ts";
 import { qwenPayload } from "./payload.ts";
 
 const DEFAULT_SECONDS: Readonly<Record<string, number>> = { http: 600, prompt: 30 };
@@ -11,6 +11,7 @@ export const qwenProtocol: Protocol = {
   key: "qwen",
   family: "qwen",
   vocabulary: "qwen",
+  toolAliases: QWEN_ALIASES,
   events: {
     PreToolUse: { event: "BeforeTool", grants: ["deny", "stop", "ask", "allow", "context", "rewrite"] },
     PostToolUse: { event: "AfterTool", grants: ["feedback", "stop", "context", "rewrite"], fires: callSucceeded },
