@@ -175,3 +175,12 @@ test("a masked result comes back in the host's shape, with no copy of the old te
   ).toEqual({ stdout: "***", stderr: "" });
   expect(masked("gemini", "AfterTool", { tool_response: { llmContent: "***" } }, "key")).toBe("***");
 });
+
+test("an HTTP reply in plain text is a message for Qwen, and an error for Claude", () => {
+  const reply: Outcome = { kind: "replied", body: "Please sign in", json: false };
+  expect(read("qwen", "UserPromptSubmit", reply, { prompt: "Go" })).toEqual({
+    decision: "continue",
+    message: "Please sign in",
+  });
+  expect(read("claude", "PreToolUse", reply).failure?.kind).toBe("bad-output");
+});

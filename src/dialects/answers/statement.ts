@@ -1,5 +1,5 @@
 // From any kind of outcome to one shape, before the hook's powers are applied.
-import { isObject, type JsonObject, tryParseJson } from "../../core/json.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
 import { MAX_NESTING, nestsTooDeep } from "../../core/limits.ts";
 import type { Failure, Outcome } from "../../core/outcome.ts";
 import { excerpt } from "../../core/text.ts";
@@ -107,30 +107,22 @@ function fromValue(value: unknown, style: AnswerStyle): Statement {
       failure: badOutput(`returned a ${typeof value}. Return an object such as { decision: "deny" }, or nothing`),
     };
   const {
-    context,
+    context: additionalContext,
+    tailToolCall: tailToolCallRequest,
     message,
-    tailToolCall,
-    toolConfig,
-    clearContext,
-    tool_input,
-    tool_response,
-    llm_request,
-    llm_response,
+    decision,
+    reason,
+    ...effects
   } = value;
-  const effects = {
-    additionalContext: context,
-    tailToolCallRequest: tailToolCall,
-    toolConfig,
-    clearContext,
-    tool_input,
-    tool_response,
-    llm_request,
-    llm_response,
-  };
-  return fromJson(
-    { systemMessage: message, ...value, hookSpecificOutput: { ...effects, ...specificOf(value) } },
-    style,
-  );
+  const hookSpecificOutput = { ...effects, additionalContext, tailToolCallRequest, ...specificOf(value) };
+  return fromJson({ systemMessage: message, ...value, hookSpecificOutput }, style);
+}
+
+function fromReply({ body, json }: { body: string; json: boolean }, style: AnswerStyle): Statement {
+  const statement = fromPrinted(readPrinted(body), style);
+  const isMessage = !json && style.plainText === "message";
+  if (statement.text === undefined || isMessage) return { ...statement, textIsMessage: true };
+  return { failure: badOutput(`replied with something other than a JSON object: ${excerpt(body)}`) };
 }
 
 export function statementOf(outcome: Outcome, style: AnswerStyle): Statement {
@@ -140,12 +132,8 @@ export function statementOf(outcome: Outcome, style: AnswerStyle): Statement {
       return fromProcess(outcome, style);
     case "returned":
       return fromValue(outcome.value, style);
-    case "replied": {
-      const statement = fromPrinted(readPrinted(outcome.body), style);
-      if (!outcome.json || statement.text === undefined || tryParseJson(statement.text) === null)
-        return { ...statement, textIsMessage: true };
-      return { failure: badOutput(`replied with something other than a JSON object: ${excerpt(outcome.body)}`) };
-    }
+    case "replied":
+      return fromReply(outcome, style);
     case "judged": {
       const said = { hookSpecificOutput: { additionalContext: outcome.context } };
       return {
