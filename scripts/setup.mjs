@@ -8,9 +8,12 @@ const dir = join(import.meta.dirname, "..", subpackage ?? ".");
 const installed = join(dir, "node_modules/.package-lock.json");
 
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(join(dir, "package-lock.json")).mtimeMs) {
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", {
-    cwd: dir,
-    stdio: "inherit",
-  });
+  execSync(
+    "npm ci --global=false --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error",
+    {
+      cwd: dir,
+      stdio: "inherit",
+    },
+  );
 }
 if (!subpackage) await import("./build.mjs");

@@ -5,7 +5,7 @@ import { isObject } from "../core/json.ts";
 import { inert, inertJson } from "../core/text.ts";
 import { goesOn, type Verdict } from "../core/verdict.ts";
 import { checkLimits } from "../engine/firing.ts";
-import { fireOnce } from "../fire-once.ts";
+import { fireOnce } from "../oneshot/fire-once.ts";
 import { type CommonFlags, loadOptionsOf, reportingErrors } from "./shared.ts";
 import { readStdin, writeAll } from "./stdio.ts";
 

@@ -51,6 +51,7 @@ function placesFor(projectDir: string, env: Environment, found: Discovery): Plac
         return [];
       }
     },
+    exists: existsSync,
     json: (file) => {
       const text = readTextFile(file) ?? "";
       try {
@@ -78,7 +79,8 @@ export function discover(projectDir: string, env: Environment, dialects: readonl
       if (file) found.files.push(file);
     }
   }
-  return found;
+  const reported = new Set(found.files.map(({ source }) => source.file));
+  return { ...found, alarms: found.alarms.filter(({ file }) => !reported.has(file)) };
 }
 
 /** One warning for each of the project's files whose hooks are lost because its dialect is not loaded. */

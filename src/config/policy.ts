@@ -8,7 +8,7 @@ import type { Options } from "../dialects/schema.ts";
 /** Options that count. */
 export interface Layer {
   dialect: DialectName;
-  source: Source;
+  source: Pick<Source, "file" | "scope" | "fromProject" | "rank">;
   options: Options;
 }
 

@@ -1,6 +1,6 @@
 // Walks a file's events and groups. Every handler found becomes an entry, whether or not it can run.
 import { type Located, type Member, memberOf, membersAt } from "../core/document.ts";
-import { BRIDGE_MARK, type Entry } from "../core/hook.ts";
+import { callsBridge, type Entry } from "../core/hook.ts";
 import { asObject } from "../core/json.ts";
 import { nearestName } from "../core/suggest.ts";
 import type { Format } from "../dialects/dialect.ts";
@@ -65,7 +65,8 @@ function skipAll(
 
 function withGroupFields(group: Located, event: Surroundings, reading: Reading): Surroundings {
   const { ignoreCase, flat } = reading.source.format;
-  let around: Surroundings = { ...event, group };
+  const isGroup = !flat && memberOf(group, "hooks", ignoreCase) !== undefined;
+  let around: Surroundings = { ...event, group, writtenMatcher: memberOf(group, "matcher", ignoreCase)?.node.value };
   for (const { key, offset, node } of group.members ?? []) {
     const field = ignoreCase ? key.toLowerCase() : key;
     if (node.value === null) continue;
@@ -80,7 +81,7 @@ function withGroupFields(group: Located, event: Surroundings, reading: Reading):
           offset,
           why: `"${key}" must be a string such as "a|b", but is ${shown(node.value)}.`,
         });
-    } else if (!flat && memberOf(group, "hooks", ignoreCase) && !/^(hooks|description|name|id|[_$/].*)$/.test(field)) {
+    } else if (isGroup && !/^(hooks|description|name|id|[_$/].*)$/.test(field)) {
       const meant = nearestName(key, Object.keys(GROUP_SCHEMAS));
       reading.report(
         "warning",
@@ -169,7 +170,7 @@ function eventTables(root: Located, reading: Reading): Member[] {
 }
 
 function isBridge({ written }: Entry): boolean {
-  return String(asObject(written.handler)?.command).includes(BRIDGE_MARK);
+  return callsBridge(asObject(written.handler)?.command);
 }
 
 export function readEntries(root: Located, reading: Reading): Entry[] {

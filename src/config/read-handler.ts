@@ -3,6 +3,7 @@ import { type Located, memberOf } from "../core/document.ts";
 import { type EventName, isToolEvent } from "../core/events.ts";
 import type { Entry, HandlerSpec, Hook, SkippedEntry } from "../core/hook.ts";
 import { asText } from "../core/json.ts";
+import { MAX_ENTRIES } from "../core/limits.ts";
 import { didYouMean } from "../core/suggest.ts";
 import { excerpt } from "../core/text.ts";
 import { sameValue } from "../dialects/common/sources.ts";
@@ -11,6 +12,7 @@ import { asStrings, type HandlerFields, type HandlerType, TYPE_FIELDS } from "..
 import { rememberPlace } from "./locate.ts";
 import { readFields } from "./read-fields.ts";
 import { type Reading, shown } from "./reading.ts";
+import { UnreadableFile } from "./text-file.ts";
 
 /** What a handler inherits from the event and group around it. */
 export interface Surroundings {
@@ -18,6 +20,7 @@ export interface Surroundings {
   protocol: Protocol;
   group?: Located;
   matcher?: string;
+  writtenMatcher?: unknown;
   sequential: boolean;
   slot?: string;
   /** Why no handler here can run. It has been reported. */
@@ -48,12 +51,12 @@ function entryOf(node: Located, around: Surroundings, protocol: Protocol, readin
   const { source, dialect, projectDir } = reading;
   const text = (key: string): string | undefined => asText(memberOf(node, key, source.format.ignoreCase)?.node.value);
   const args = memberOf(node, "args")?.node.value;
-  const command = text("command") && [text("command"), ...(Array.isArray(args) ? args : [])].join(" ");
+  const command = text("command") && [text("command"), ...(Array.isArray(args) ? args.map(asText) : [])].join(" ");
   const prompt = text("prompt") && excerpt(text("prompt") ?? "", 80);
-  const { vendorEvent, matcher, sequential, slot, group } = around;
+  const { vendorEvent, matcher, sequential, slot } = around;
   const written = {
     event: vendorEvent,
-    matcher: memberOf(group, "matcher", source.format.ignoreCase)?.node.value,
+    matcher: around.writtenMatcher,
     sequential: sequential || undefined,
     handler: node.value,
   };
@@ -78,10 +81,12 @@ function entryOf(node: Located, around: Surroundings, protocol: Protocol, readin
 
 function typeProblem(type: unknown, types: readonly string[], title: string): string {
   if (type === undefined) return 'It has no "type". Add "type": "command".';
-  return `${title} has no hooks of type ${shown(type)} that can run here.${didYouMean(String(type), types) || ` Use ${types.join(", ")}.`}`;
+  return `${title} has no hooks of type ${shown(type)} that can run here.${didYouMean(asText(type) ?? "", types) || ` Use ${types.join(", ")}.`}`;
 }
 
 export function readHandler(node: Located, around: Surroundings, reading: Reading): Hook | SkippedEntry {
+  if (++reading.entryCount > MAX_ENTRIES)
+    throw new UnreadableFile(`It has more hooks than the limit of ${MAX_ENTRIES}.`, node.offset);
   const { format } = reading.source;
   const typeMember = memberOf(node, "type", format.ignoreCase);
   const given = typeMember?.node.value ?? around.protocol.syntax.defaultType;

@@ -7,6 +7,7 @@ export interface Reading {
   source: Source;
   dialect: Dialect;
   projectDir: string;
+  entryCount: number;
   at(offset: number): Position;
   report(severity: Diagnostic["severity"], code: string, offset: number, message: string): void;
   /** An error that changes how hooks run without belonging to one. Every verdict repeats it. */

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { type Located, memberOf } from "../core/document.ts";
+import { messageOf } from "../core/errors.ts";
 import type { DialectName, Entry } from "../core/hook.ts";
 import { asText } from "../core/json.ts";
 import type { Dialect, Source } from "../dialects/dialect.ts";
@@ -65,6 +66,7 @@ function parseSettings(
     source,
     dialect,
     projectDir,
+    entryCount: 0,
     at: positionsIn(source.file, typeof text === "string" ? text : ""),
     report: (severity, code, offset, message) =>
       result.diagnostics.push({ severity, code, message, ...reading.at(offset) }),
@@ -84,13 +86,10 @@ function parseSettings(
     result.source = reading.source = choose?.(root) ?? source;
     readRoot(root, reading, result);
   } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    result.broken = true;
-    reading.alarm(
-      "unreadable-file",
-      error.offset,
-      `This file cannot be read, so no hook in it is loaded. ${error.message}`,
-    );
+    // Whatever is in one file, it must not cost the hooks of the others.
+    const { message, offset } = error instanceof UnreadableFile ? error : new UnreadableFile(`${messageOf(error)}.`);
+    Object.assign(result, { broken: true, diagnostics: [], alarms: [], options: {} });
+    reading.alarm("unreadable-file", offset, `This file cannot be read, so no hook in it is loaded. ${message}`);
   }
   return result;
 }

@@ -119,3 +119,10 @@ export function isHook(entry: Entry): entry is Hook {
 
 /** Every command that `hookrail install` writes holds this word, so that we never load our own bridge as a hook. */
 export const BRIDGE_MARK: string = "hookrail-bridge";
+
+export function callsBridge(command: unknown): command is string {
+  return (
+    typeof command === "string" &&
+    [`bridge/${BRIDGE_MARK}.`, `hookrail ${BRIDGE_MARK} `].some((call) => command.includes(call))
+  );
+}

@@ -47,7 +47,7 @@ function withUrlInPrompt({ url, ...args }: JsonObject): JsonObject {
   return { ...args, prompt: prompt.includes(url) ? prompt : `${url} ${prompt}`.trim() };
 }
 
-const URL_IN_TEXT: RegExp = /https?:\/\/[^\s<>"']+/i;
+const URL_IN_TEXT: RegExp = /https?:\/\/[^\s<>"']*[^\s<>"'.,;:!?)]/i;
 
 function withUrlApart(args: JsonObject): JsonObject {
   const { prompt } = args;

@@ -34,8 +34,8 @@ interface KnownTool {
 const BUILT_IN: Map<string, KnownTool> = new Map();
 for (const kind of TOOL_KINDS) {
   for (const vocabulary of VOCABULARIES) {
-    const { name, aliases = [] } = spellingOf(kind, vocabulary);
-    for (const spelled of [name, ...aliases]) {
+    const { name, aliases = [], variants = [] } = spellingOf(kind, vocabulary);
+    for (const spelled of [name, ...aliases, ...variants]) {
       BUILT_IN.set(spelled, {
         kind,
         vocabularies: [...(BUILT_IN.get(spelled)?.vocabularies ?? []), vocabulary],
@@ -88,7 +88,8 @@ export class ToolNames {
     const mcp = mcpToolOf(name, mcpContext);
     if (mcp) return mcpName(vocabulary, mcp, name);
     const kind = this.kindOf(name);
-    return kind ? spellingOf(kind, vocabulary).name : name;
+    const spelling = kind && spellingOf(kind, vocabulary);
+    return spelling && !spelling.variants?.includes(name) ? spelling.name : name;
   }
 
   /** Whether two names, of any dialects, mean one tool. */

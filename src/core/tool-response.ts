@@ -19,10 +19,15 @@ export function responseText(response: unknown): string {
 
 /** A result of the same shape that holds `text` instead. No copy of the old text is left in it. */
 export function withResponseText(response: unknown, text: string): unknown {
+  const result = reshaped(response, text);
+  if (!isObject(response) || !response.error || !isObject(result)) return result;
+  return { ...result, error: typeof response.error === "string" ? text : { message: text } };
+}
+
+function reshaped(response: unknown, text: string): unknown {
   if (typeof response === "string") return text;
   if (!isObject(response)) return tryParseJson(text) ?? text;
-  if ("llmContent" in response)
-    return { llmContent: text, returnDisplay: text, ...(response.error ? { error: { message: text } } : {}) };
+  if ("llmContent" in response) return { llmContent: text, returnDisplay: text };
   if (typeof response.stdout === "string")
     return { ...response, stdout: text, ...("stderr" in response && { stderr: "" }) };
   if (isObject(response.file) && typeof response.file.content === "string")

@@ -6,6 +6,8 @@ export interface Spelling {
   name: string;
   /** Other names under which a host may call it. */
   aliases?: readonly string[];
+  /** Related tools of this vocabulary. Its own hooks see their names; other hooks see this tool. */
+  variants?: readonly string[];
   /** Each argument that is not spelled as in Gemini's set: its name there, and its name here. */
   args?: Readonly<Record<string, string>>;
   /** For `offset` and `limit` in place of `start_line` and `end_line`: the offset of the first line. */
@@ -37,7 +39,7 @@ export const TOOLS = {
   edit: {
     gemini: { name: "replace" },
     qwen: { name: "edit", args: { allow_multiple: "replace_all" } },
-    claude: { name: "Edit", args: { allow_multiple: "replace_all" } },
+    claude: { name: "Edit", variants: ["MultiEdit"], args: { allow_multiple: "replace_all" } },
     dotcraft: {
       name: "EditFile",
       args: { file_path: "path", old_string: "oldText", new_string: "newText", allow_multiple: "replaceAll" },
@@ -84,7 +86,11 @@ export const TOOLS = {
     gemini: { name: "invoke_agent", aliases: ["task", "delegate_to_agent"] },
     qwen: { name: "agent", aliases: ["task"], args: { agent_name: "subagent_type" } },
     claude: { name: "Agent", aliases: ["Task"], args: { agent_name: "subagent_type" } },
-    dotcraft: { name: "SpawnAgent", args: { agent_name: "agentRole", prompt: "message", description: "taskName" } },
+    dotcraft: {
+      name: "SpawnAgent",
+      variants: ["SpawnSubagent"],
+      args: { agent_name: "agentRole", prompt: "message", description: "taskName" },
+    },
   },
   todos: {
     gemini: { name: "write_todos" },

@@ -49,6 +49,7 @@ export interface Places {
   systemDir(name: string, elsewhere: { darwin: string; win32: string }): string;
   /** Sorted names in a folder; none if it is missing. */
   list(dir: string): string[];
+  exists(file: string): boolean;
   /** A JSON file's value; undefined if it is missing or broken. A broken one is reported. */
   json(file: string): unknown;
 }
@@ -67,6 +68,8 @@ export interface Dialect {
   keepsSecrets: boolean;
   /** Whether the same name and command make a duplicate, of which the project's copy is kept. */
   projectCopyWins?: boolean;
+  /** Whether a plugin's copy of a hook runs beside an equal one from elsewhere. */
+  runsPluginCopies?: boolean;
   /** Whether URL allow-lists add up over scopes, an empty one allowing nothing. Otherwise the highest one that has patterns counts. */
   mergesUrlLists?: boolean;
   /** Whether only the system's options govern the system's hooks. */

@@ -10,6 +10,8 @@ export type Grant =
   | "feedback"
   /** A block ends the run. */
   | "halt"
+  /** The event cannot end the run, so a request to stop blocks the action. */
+  | "stop-denies"
   /** Plain text on stdout is context. */
   | "text-context"
   /** Context sends the agent back to work. */

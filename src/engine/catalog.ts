@@ -1,9 +1,10 @@
 // The hooks that are loaded for a project.
-import { join } from "node:path";
+
 import { parseDialect } from "../config/dialect-names.ts";
 import { type Discovery, discover } from "../config/discover.ts";
+import type { Layer } from "../config/policy.ts";
 import { resolveProject } from "../config/project-root.ts";
-import { isDamaged, type SettingsFile } from "../config/settings-file.ts";
+import type { SettingsFile } from "../config/settings-file.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { UsageError } from "../core/errors.ts";
 import type { EventName } from "../core/events.ts";
@@ -11,12 +12,13 @@ import { DIALECT_NAMES, type DialectName, type Entry, type Hook, isHook, type Sk
 import type { Environment } from "../core/places.ts";
 import { ToolNames } from "../core/tool-names.ts";
 import type { Warning } from "../core/verdict.ts";
-import { DIALECTS, PROTOCOLS } from "../dialects/index.ts";
-import { sameDefinition } from "../trust/lineage.ts";
-import type { HookRecord } from "../trust/records.ts";
+import type { Source } from "../dialects/dialect.ts";
+import { DIALECTS } from "../dialects/index.ts";
+import { RECORD_NAMES } from "../trust/records.ts";
 import { TrustStore } from "../trust/store.ts";
 import type { LoadOptions } from "./api.ts";
 import { type Candidate, candidateFor, HookIndex } from "./hook-index.ts";
+import { standInsFor } from "./stand-ins.ts";
 import { Standing } from "./standing.ts";
 
 export interface CatalogOptions extends LoadOptions {
@@ -25,6 +27,8 @@ export interface CatalogOptions extends LoadOptions {
   /** Which of the loaded hooks take part. */
   keep?: (entry: Entry) => boolean;
 }
+
+const MOST_ALARMS_OF_A_FILE: number = 10;
 
 function dialectsOf(wanted: LoadOptions["dialects"] = []): DialectName[] {
   if (wanted === "all") return [...DIALECT_NAMES];
@@ -41,7 +45,7 @@ function dialectsUnder(suffix: string, { ignoreTrustOverrides }: CatalogOptions,
     : DIALECT_NAMES.filter((name) => isSet("HOOKRAIL") || isSet(DIALECTS[name].trustVariablePrefix));
 }
 
-export function asWarning({ code, message, file, line, column }: Diagnostic): Warning {
+function asWarning({ code, message, file, line, column }: Diagnostic): Warning {
   return { code, message: `${file}:${line}:${column}: ${message}` };
 }
 
@@ -59,6 +63,7 @@ export class Catalog {
   readonly #keep: CatalogOptions["keep"];
   readonly #indexes: Map<EventName, HookIndex> = new Map();
   #retained: readonly Hook[] = [];
+  #keptOptions: readonly Layer[] = [];
   #store: TrustStore | undefined;
   #standing: Standing | undefined;
 
@@ -76,7 +81,10 @@ export class Catalog {
   }
 
   #reset(): void {
-    this.alarms = [...this.found.alarms, ...this.files.flatMap(({ alarms }) => alarms)].map(asWarning);
+    this.alarms = [
+      ...this.found.alarms,
+      ...this.files.flatMap(({ alarms }) => alarms.slice(0, MOST_ALARMS_OF_A_FILE)),
+    ].map(asWarning);
     this.#indexes.clear();
     this.#standing = undefined;
   }
@@ -103,7 +111,13 @@ export class Catalog {
     const trust = this.store.snapshot();
     if (this.#standing?.trust !== trust)
       this.#standing = new Standing(
-        { projectDir: this.projectDir, env: this.env, files: this.files, waived: this.#waived },
+        {
+          projectDir: this.projectDir,
+          env: this.env,
+          files: this.files,
+          waived: this.#waived,
+          kept: this.#keptOptions,
+        },
         trust,
       );
     this.#standing.forgetScripts();
@@ -119,17 +133,25 @@ export class Catalog {
       before.delete(file.source.file);
       return { ...file, options: old?.options ?? {}, entries: file.broken && old ? old.entries : file.entries };
     });
-    const gone = [...before.values()].map(
-      (file): SettingsFile => ({ ...file, entries: [], diagnostics: [], alarms: [], broken: false }),
-    );
-    this.found = { ...fresh, files: [...files, ...gone.filter(({ options }) => Object.keys(options).length > 0)] };
+    // Without its manifest, an extension's other files cannot be found, but they are not gone.
+    const unreadable = new Set(files.flatMap(({ broken, source }) => (broken && source.extension) || []));
+    const isHidden = ({ extension }: Source): boolean =>
+      extension !== undefined && (unreadable.has(extension) || fresh.alarms.length > 0);
+    const gone = [...before.values()].flatMap((file) => {
+      if (isHidden(file.source)) return file;
+      return Object.keys(file.options).length > 0
+        ? { ...file, entries: [], diagnostics: [], alarms: [], broken: false }
+        : [];
+    });
+    this.found = { ...fresh, files: [...files, ...gone] };
     this.#reset();
   }
 
-  /** Adds hooks that a session had before their file lost them. */
-  retain(hooks: readonly Hook[]): void {
+  /** Adds hooks and options that a session had before their files lost them. */
+  retain(hooks: readonly Hook[], options: readonly Layer[]): void {
     this.#retained = hooks;
-    this.#indexes.clear();
+    this.#keptOptions = options;
+    this.#reset();
   }
 
   indexFor(event: EventName): HookIndex {
@@ -154,54 +176,25 @@ export class Catalog {
     return index;
   }
 
-  /** The trusted guards whose definition has changed or whose file is broken. They do not run, but still match. */
   standIns(): Candidate[] {
     const files = this.files.filter(({ source, dialect }) => source.fromProject && !this.#waived.has(dialect));
-    const standing = files.length > 0 ? this.standing() : undefined;
-    if (!standing?.trust.folderTrusted) return [];
-    return files.flatMap((file) => {
-      const edited = file.entries.filter((entry) => !standing.isTrusted(entry));
-      const replaced = edited.flatMap((successor) =>
-        standing
-          .predecessors(successor)
-          .filter((record) => !sameDefinition(record, successor))
-          .flatMap((record) => this.#standInFor(record, file, successor)),
-      );
-      const lost = isDamaged(file) ? standing.vanishedFrom(file.source.file).filter(({ retired }) => !retired) : [];
-      return [...replaced, ...lost.flatMap((record) => this.#standInFor(record, file))];
-    });
+    if (files.length === 0 || !this.standing().trust.folderTrusted) return [];
+    this.#recallGuards(files);
+    const standing = this.standing();
+    return files.flatMap((file) => standInsFor(file, standing));
   }
 
-  #standInFor(
-    record: HookRecord,
-    { source, dialect }: Pick<SettingsFile, "source" | "dialect">,
-    successor?: Entry,
-  ): Candidate[] {
-    if (record.event !== "BeforeTool" || !PROTOCOLS.has(record.protocol)) return [];
-    const { name, named, protocol, vendorEvent, matcher, written, owner, condition } = record;
-    const { scope, extension } = source;
-    const place = {
-      file: join(this.projectDir, record.file),
-      line: 1,
-      column: 1,
-      dialect,
-      scope,
-      extension,
-      fromProject: true,
-      paths: {},
-    };
-    const entry: Entry = {
-      ...place,
-      name,
-      named,
-      protocol,
-      vendorEvent,
-      event: "BeforeTool",
-      matcher,
-      condition,
-      written,
-      owner,
-    };
-    return [{ ...candidateFor(entry, "BeforeTool"), standIn: { successor, fingerprint: record.fingerprint } }];
+  /** A guard that is back, as after a switch of branches, stands guard again without being trusted anew. */
+  #recallGuards(files: readonly SettingsFile[]): void {
+    const standing = this.standing();
+    const guards = standing.trust.anyRetired
+      ? files.flatMap(({ entries }) => entries).filter(({ event }) => event === "BeforeTool")
+      : [];
+    const marks = guards.map((guard) => RECORD_NAMES.retired(standing.fingerprint(guard)));
+    try {
+      for (const mark of marks) if (standing.trust.names.has(mark)) this.store.remove(mark);
+    } catch {
+      // A store that cannot be written must not cost a verdict.
+    }
   }
 }

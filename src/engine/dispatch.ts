@@ -1,4 +1,5 @@
 // The one path of every event that some hook matches: select, run, merge.
+import { UsageError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Catalog } from "./catalog.ts";
@@ -41,13 +42,15 @@ export async function dispatch(request: Dispatch): Promise<Verdict> {
   }
   for (const step of functions) if (!whyIrrelevant(step, occasion)) steps.push(step);
 
-  const running = runSteps(steps, request);
+  const running = runSteps(steps, request, selection?.sequential ?? false);
   for (const step of selection?.steps ?? []) {
     const warning = step.hook.background && runner.startInBackground(step, firing);
     if (warning) holds.push({ warning });
   }
   const results = await running;
   signal?.throwIfAborted();
+  if (results.some(({ answer }) => answer.failure?.kind === "aborted"))
+    throw new UsageError("The hooks were closed while this event was being decided.");
 
   const verdict = merge(
     given,

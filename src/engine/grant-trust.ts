@@ -49,7 +49,6 @@ export function recordFor(entry: Entry, { projectDir, env }: Catalog, fingerprin
     written,
     files,
     trustedAt: new Date().toISOString(),
-    retired: false,
   };
 }
 
@@ -72,9 +71,11 @@ export function grantOptions(
 
 /** `replaced` stay trusted, but no longer stand guard. */
 export function grantHooks({ store }: Catalog, records: readonly HookRecord[], replaced: readonly HookRecord[]): void {
-  for (const record of records) store.write(RECORD_NAMES.hook(record.fingerprint), record);
-  for (const record of replaced)
-    if (!record.retired) store.write(RECORD_NAMES.hook(record.fingerprint), { ...record, retired: true });
+  for (const record of records) {
+    store.write(RECORD_NAMES.hook(record.fingerprint), record);
+    store.remove(RECORD_NAMES.retired(record.fingerprint));
+  }
+  for (const { fingerprint, retired } of replaced) if (!retired) store.write(RECORD_NAMES.retired(fingerprint), {});
 }
 
 /** What trusting the whole project would write. */

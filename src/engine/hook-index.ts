@@ -13,7 +13,7 @@ export interface Candidate {
   protocol: Protocol;
   rule: EventRule;
   /** For a trusted guard that has been edited or broken: what stands in its place now, if anything does. */
-  standIn?: { successor?: Entry; fingerprint: string };
+  standIn?: { successors: readonly Entry[]; fingerprint: string };
   /** Its file no longer has it, but the session does. */
   retained?: boolean;
   /** Its matcher misses, but only by how this name is spelled. */

@@ -1,7 +1,8 @@
 import { locateField } from "../config/locate.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
+import { groupBy } from "../core/group-by.ts";
 import { type Entry, isHook } from "../core/hook.ts";
-import { asObject } from "../core/json.ts";
+import { asObject, asText } from "../core/json.ts";
 import { protocolOf } from "../dialects/index.ts";
 import type { HookInfo, Inspection } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
@@ -14,7 +15,7 @@ function infoOf(entry: Entry, status: Status, standing: Standing): Omit<HookInfo
   const { syntax } = protocolOf(entry);
   const type = isHook(entry)
     ? entry.handler.type
-    : String(asObject(entry.written.handler)?.type ?? syntax.defaultType ?? "unknown");
+    : (asText(asObject(entry.written.handler)?.type) ?? syntax.defaultType ?? "unknown");
   const timeoutMs = isHook(entry) ? entry.timeoutMs : syntax.defaultTimeoutMs(type, entry.event);
   const { name, dialect, scope } = entry;
   return {
@@ -32,15 +33,10 @@ function infoOf(entry: Entry, status: Status, standing: Standing): Omit<HookInfo
 
 /** Duplicates are found after matching, so only those that always match together can be told in advance. */
 function markDuplicates(hooks: HookInfo[]): void {
-  const groups = new Map<string, HookInfo[]>();
-  for (const info of hooks.filter(({ status }) => status === "active")) {
-    const key = JSON.stringify([
-      info.event,
-      info.entry.matcher?.trim().replace(/^\*$/, "") ?? "",
-      info.entry.condition,
-    ]);
-    if (!groups.get(key)?.push(info)) groups.set(key, [info]);
-  }
+  const active = hooks.filter(({ status }) => status === "active");
+  const groups = groupBy(active, ({ event, entry }) =>
+    JSON.stringify([event, entry.matcher?.trim().replace(/^\*$/, "") ?? "", entry.condition]),
+  );
   for (const group of groups.values()) {
     const copies = duplicatesAmong(
       group.flatMap(({ entry, policy }) => (isHook(entry) ? { hook: entry, policy } : [])),
@@ -101,7 +97,7 @@ export function inspect(catalog: Catalog, diagnostics: readonly Diagnostic[]): I
   const lost = catalog.standIns().flatMap(({ entry, standIn }) => {
     const off = standing.whyOff(entry);
     const why = off ?? "its file is broken, so the calls that it guards need a person's consent";
-    return standIn?.successor
+    return standIn?.successors.length
       ? []
       : infoOf(
           entry,

@@ -47,7 +47,7 @@ function mergeToolConfigs(results: readonly Result[], tools: ToolNames): ToolCon
   const byScope = new Map<string, string[]>();
   for (const { step, answer } of results) {
     const names = answer.toolConfig?.allowedFunctionNames;
-    const scope = step.hook.handler.type === "function" ? "host" : step.hook.scope;
+    const scope = step.hook.handler.type === "function" ? "host" : `${step.hook.scope} ${step.hook.fromProject}`;
     if (names) byScope.set(scope, [...(byScope.get(scope) ?? []), ...names]);
   }
   const [first, ...others] = byScope.values();
@@ -67,6 +67,20 @@ function addTailCall(verdict: Verdict, { step, answer: { tailToolCall } }: Resul
   verdict.tailToolCall = tailToolCall;
 }
 
+/** An untrusted project can list any number of hooks, and must not be able to flood a verdict. */
+const MOST_HOLDS_SHOWN: number = 50;
+
+function addHolds(verdict: Verdict, holds: readonly Hold[]): void {
+  for (const [index, { warning, decision }] of holds.entries()) {
+    const shown = index < MOST_HOLDS_SHOWN;
+    if (shown) verdict.warnings.push(warning);
+    if (decision && (shown || decision !== verdict.decision)) decide(verdict, decision, warning.message);
+  }
+  const more = holds.length - MOST_HOLDS_SHOWN;
+  if (more > 0)
+    verdict.warnings.push({ code: "more", message: `${more} more hooks were held back. "hookrail check" lists them.` });
+}
+
 export function merge(
   given: JsonObject,
   results: readonly Result[],
@@ -76,10 +90,7 @@ export function merge(
   const verdict = emptyVerdict(given);
   const rewritten = results.some(({ answer }) => answer.rewrites);
   if (rewritten) verdict.input = mergeRewrites(given, results, verdict.warnings) as Verdict["input"];
-  for (const { warning, decision } of holds) {
-    verdict.warnings.push(warning);
-    if (decision) decide(verdict, decision, warning.message);
-  }
+  addHolds(verdict, holds);
   for (const result of results) {
     const { step, answer } = result;
     const { decision } = answer;

@@ -64,9 +64,9 @@ async function rerunMasks(results: Result[], { runner, firing: first, signal }: 
 }
 
 /** The results come in config order, whichever hook finishes first. */
-export async function runSteps(steps: readonly Step[], run: Run): Promise<Result[]> {
+export async function runSteps(steps: readonly Step[], run: Run, sequential: boolean): Promise<Result[]> {
   const { runner, firing, signal } = run;
-  if (steps.some(({ hook }) => hook.sequential)) return oneByOne(steps, run, true);
+  if (sequential) return oneByOne(steps, run, true);
   const serial = steps.filter(({ protocol }) => protocol.serial);
   const lane = serial.length > 0 ? oneByOne(serial, run, false) : undefined;
   const started = steps.map((step) =>

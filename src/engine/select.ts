@@ -33,6 +33,8 @@ export interface Hold {
 export interface Selection {
   steps: Step[];
   holds: Hold[];
+  /** Whether any matching group asks for its hooks to run one by one. */
+  sequential: boolean;
   /** Why each of the other candidates does not run. */
   passedOver: Map<Entry, string>;
 }
@@ -109,20 +111,23 @@ export function onceKey({ hook, fingerprint }: Step, fields: JsonObject): string
   return hook.owner?.kind === "agent" ? `${fingerprint} ${fields.agent_id}` : fingerprint;
 }
 
-function askForGuard(guard: Entry, what: string, policy: Policy): Hold {
-  const message = `${labelOf(guard)} guards this call, but ${what}, so it did not run. Review it, then run "hookrail trust-project" or "hookrail disable".`;
+function askForGuard(
+  guard: Entry,
+  what: string,
+  policy: Policy,
+  fix: string = 'Review it and run "hookrail trust-project"',
+): Hold {
+  const message = `${labelOf(guard)} guards this call, but ${what}, so it did not run. ${fix}, or run "hookrail disable".`;
   return { warning: { code: "modified", message }, decision: policy.strict ? "stop" : "ask" };
 }
 
 function standInHold({ entry, standIn }: Candidate, standing: Standing): Hold | undefined {
-  const { successor } = standIn ?? {};
+  const successors = standIn?.successors ?? [];
   if (!standing.trust.folderTrusted || standing.whyOff(entry) || !standing.policies.isOn(entry)) return undefined;
-  if (successor && (standing.isTrusted(successor) || standing.whyOff(successor))) return undefined;
-  return askForGuard(
-    entry,
-    successor ? "its definition has changed since it was trusted" : `${entry.file} is broken`,
-    standing.policies.of(entry),
-  );
+  if (successors.length > 0 && successors.every((successor) => standing.isTrusted(successor))) return undefined;
+  const policy = standing.policies.of(entry);
+  if (successors.length > 0) return askForGuard(entry, "its definition has changed since it was trusted", policy);
+  return askForGuard(entry, `${entry.file} is broken`, policy, "Repair that file");
 }
 
 function consider(candidate: Candidate, occasion: Occasion, standing: Standing, selection: Selection): void {
@@ -162,7 +167,7 @@ function consider(candidate: Candidate, occasion: Occasion, standing: Standing, 
 }
 
 export function select(matched: readonly Candidate[], occasion: Occasion): Selection {
-  const selection: Selection = { steps: [], holds: [], passedOver: new Map() };
+  const selection: Selection = { steps: [], holds: [], sequential: false, passedOver: new Map() };
   let standing: Standing | undefined;
   for (const candidate of matched) {
     const irrelevant = whyIrrelevant(candidate, occasion);
@@ -174,6 +179,7 @@ export function select(matched: readonly Candidate[], occasion: Occasion): Selec
     if (!candidate.standIn) consider(candidate, occasion, standing, selection);
     else selection.holds.push(...[standInHold(candidate, standing) ?? []].flat());
   }
+  selection.sequential = selection.steps.some(({ hook }) => hook.sequential);
   for (const [copy, kept] of duplicatesAmong(selection.steps))
     selection.passedOver.set(copy, `it is a duplicate of the hook at ${kept.file}:${kept.line}`);
   for (const step of selection.steps) {

@@ -3,12 +3,13 @@
 import * as v from "valibot";
 import { type Layer, Policies, safeguardsIn } from "../config/policy.ts";
 import type { SettingsFile } from "../config/settings-file.ts";
+import { groupBy } from "../core/group-by.ts";
 import { type DialectName, type Entry, isHook, type SkippedEntry } from "../core/hook.ts";
 import type { Environment } from "../core/places.ts";
 import { DIALECTS } from "../dialects/index.ts";
 import { OptionsSchema } from "../dialects/schema.ts";
 import { fingerprintOf } from "../trust/fingerprint.ts";
-import { predecessorsOf, vanishedRecords } from "../trust/lineage.ts";
+import { Lineage } from "../trust/lineage.ts";
 import { type HookRecord, optionsFingerprint, RECORD_NAMES, storedPath } from "../trust/records.ts";
 import type { TrustSnapshot } from "../trust/store.ts";
 import type { HookStatus } from "./api.ts";
@@ -25,6 +26,8 @@ export interface Project {
   files: readonly SettingsFile[];
   /** The dialects for which a variable waives trust. */
   waived: ReadonlySet<DialectName>;
+  /** Options that a session keeps from files that have gone. */
+  kept: readonly Layer[];
 }
 
 export class Standing {
@@ -32,14 +35,15 @@ export class Standing {
   readonly trust: TrustSnapshot;
   readonly #project: Project;
   #recordsByFile: Map<string, HookRecord[]> | undefined;
-  readonly #vanished: Map<string, HookRecord[]> = new Map();
+  readonly #lineages: Map<string, Lineage> = new Map();
 
   constructor(project: Project, trust: TrustSnapshot) {
     this.#project = project;
     this.trust = trust;
-    this.policies = new Policies(
-      project.files.map((file): Layer => ({ ...file, options: this.#countingOptions(file) })),
-    );
+    this.policies = new Policies([
+      ...project.kept,
+      ...project.files.map((file): Layer => ({ ...file, options: this.#countingOptions(file) })),
+    ]);
   }
 
   /** Whether the file's options are the ones that the user trusted. */
@@ -67,35 +71,26 @@ export class Standing {
     return this.trust.folderTrusted && this.trust.names.has(RECORD_NAMES.hook(fingerprint));
   }
 
-  /** The trusted definitions in a file that no longer stand there, newest first. */
-  vanishedFrom(file: string): HookRecord[] {
-    const { projectDir, files } = this.#project;
-    if (!this.#recordsByFile) {
-      this.#recordsByFile = new Map();
-      for (const record of this.trust.folderTrusted ? this.trust.hookRecords() : []) {
-        if (!this.#recordsByFile.get(record.file)?.push(record)) this.#recordsByFile.set(record.file, [record]);
-      }
-    }
-    const records = this.#recordsByFile.get(storedPath(projectDir, file));
-    if (!records) return [];
-    const known = this.#vanished.get(file);
+  lineage(file: string): Lineage {
+    const known = this.#lineages.get(file);
     if (known) return known;
-    const entries = files.filter(({ source }) => source.file === file).flatMap((settings) => settings.entries);
-    const vanished = vanishedRecords(
-      records,
-      entries.map((entry) => ({ entry, fingerprint: this.fingerprint(entry) })),
-    );
-    this.#vanished.set(file, vanished);
-    return vanished;
+    const { projectDir, files } = this.#project;
+    this.#recordsByFile ??= groupBy(this.trust.folderTrusted ? this.trust.hookRecords() : [], (record) => record.file);
+    const records = this.#recordsByFile.get(storedPath(projectDir, file)) ?? [];
+    const entries =
+      records.length > 0 ? files.flatMap(({ source, entries }) => (source.file === file ? entries : [])) : [];
+    const lineage = new Lineage(records, new Set(entries.map((entry) => this.fingerprint(entry))));
+    this.#lineages.set(file, lineage);
+    return lineage;
   }
 
   /** Scripts may have changed since the last question. */
   forgetScripts(): void {
-    if (this.#vanished.size > 0) this.#vanished.clear();
+    if (this.#lineages.size > 0) this.#lineages.clear();
   }
 
-  predecessors(entry: Entry): HookRecord[] {
-    return predecessorsOf(entry, this.vanishedFrom(entry.file));
+  predecessors(entry: Entry): readonly HookRecord[] {
+    return this.lineage(entry.file).predecessorsOf(entry);
   }
 
   /** Why the user has switched the entry off, if so. */
@@ -103,7 +98,7 @@ export class Standing {
     const { names, anyOff } = this.trust;
     if (anyOff && names.has(RECORD_NAMES.allOff))
       return 'all hooks are disabled in this project. Run "hookrail enable --all"';
-    if (anyOff && names.has(RECORD_NAMES.off(this.#project.projectDir, entry)))
+    if (anyOff && names.has(RECORD_NAMES.off(storedPath(this.#project.projectDir, entry.file), entry)))
       return 'it was disabled with "hookrail disable"';
     return this.policies.whyOff(entry);
   }

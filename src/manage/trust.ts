@@ -81,8 +81,8 @@ export function pendingTrust(options: LoadOptions, selector?: string): PendingTr
     );
   const files =
     selector === undefined || onlyOptions ? whole.files.filter((file) => !standing.optionsTrusted(file)) : [];
-  const replaced =
-    selector === undefined ? [] : hooks.flatMap(({ hook }) => standing.predecessors(hook.entry).slice(0, 1));
+  const sole = (records: readonly HookRecord[]): readonly HookRecord[] => (records.length === 1 ? records : []);
+  const replaced = selector === undefined ? [] : hooks.flatMap(({ hook }) => sole(standing.predecessors(hook.entry)));
   const succeeded = new Set(hooks.map(({ previous }) => previous?.fingerprint));
   return {
     projectDir: catalog.projectDir,
@@ -162,19 +162,24 @@ export function setDisabled(options: LoadOptions, selector: string | undefined, 
   const { store, projectDir } = catalog;
   const before = inspect(catalog, []);
   const chosen = selector === undefined ? before.hooks : findHooks(before, selector);
-  const { names } = store.snapshot();
-  const markOf = ({ entry }: HookInfo): string => RECORD_NAMES.off(projectDir, entry);
+  const standing = catalog.standing();
+  const { names } = standing.trust;
+  // Disabling an edited hook also ends the asks of the trusted versions that it replaced.
+  const marksOf = (hooks: readonly HookInfo[]): Set<string> =>
+    new Set(
+      hooks.flatMap(({ entry, status }) => {
+        const earlier = status === "active" || standing.isTrusted(entry) ? [] : standing.predecessors(entry);
+        return [entry, ...earlier].map((version) => RECORD_NAMES.off(storedPath(projectDir, entry.file), version));
+      }),
+    );
   if (selector === undefined) {
     if (disabled) store.write(RECORD_NAMES.allOff, {});
     else for (const name of names) if (name.startsWith("off-")) store.remove(name);
   } else if (disabled) {
-    for (const hook of chosen) store.write(markOf(hook), { name: hook.name });
+    for (const mark of marksOf(chosen)) store.write(mark, {});
   } else {
-    if (names.has(RECORD_NAMES.allOff)) {
-      for (const other of before.hooks) store.write(markOf(other), { name: other.name });
-      store.remove(RECORD_NAMES.allOff);
-    }
-    for (const hook of chosen) if (store.snapshot().names.has(markOf(hook))) store.remove(markOf(hook));
+    if (names.has(RECORD_NAMES.allOff)) for (const mark of marksOf(before.hooks)) store.write(mark, {});
+    for (const mark of [...marksOf(chosen), RECORD_NAMES.allOff]) store.remove(mark);
   }
   const indexes = new Set(chosen.map(({ index }) => index));
   return inspect(catalog, []).hooks.filter(({ index }) => indexes.has(index));

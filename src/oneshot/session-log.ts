@@ -1,6 +1,8 @@
 // A session's state across processes: a file of changes that is only ever appended to, so that overlapping calls lose none.
+
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Layer } from "../config/policy.ts";
 import { digestOf } from "../core/digest.ts";
 import { messageOf } from "../core/errors.ts";
 import { type Hook, isHook } from "../core/hook.ts";
@@ -12,7 +14,11 @@ import { SessionState, type StateChange } from "../engine/session-state.ts";
 const LOG_VERSION: number = 1;
 const IDLE_SESSION_MS: number = 14 * 24 * 60 * 60 * 1000;
 
-type HookChange = { kind: "had"; key: string; hook: Hook } | { kind: "dropped"; key: string } | { kind: "reload" };
+type HookChange =
+  | { kind: "had"; key: string; hook: Hook }
+  | { kind: "dropped"; key: string }
+  | { kind: "safeguards"; layer: Layer }
+  | { kind: "reload" };
 
 const sessionsDir = (env: Environment, projectDir: string): string =>
   join(stateDir(env), "sessions", digestOf(projectDir));
@@ -38,6 +44,8 @@ export class SessionLog {
   readonly state: SessionState = new SessionState();
   /** The hooks that the session has had since its last reload. */
   readonly hooks: Map<string, Hook> = new Map();
+  /** By file: the options that kept those hooks on. */
+  readonly safeguards: Map<string, Layer> = new Map();
   /** Why the state could not be read or saved. */
   trouble: string | undefined;
   readonly #file: string;
@@ -59,7 +67,8 @@ export class SessionLog {
 
   #replay(logged: JsonObject): void {
     const change = logged as StateChange | HookChange;
-    if (change.kind === "reload") this.hooks.clear();
+    if (change.kind === "reload") for (const kept of [this.hooks, this.safeguards]) kept.clear();
+    else if (change.kind === "safeguards") this.safeguards.set(change.layer.source.file, change.layer);
     else if (change.kind === "dropped") this.hooks.delete(change.key);
     else if (change.kind !== "had") this.state.replay(change);
     else if (isHook(change.hook) && PROTOCOLS.has(change.hook.protocol)) this.hooks.set(change.key, change.hook);

@@ -1,43 +1,60 @@
-// Which trusted definition an untrusted entry took the place of.
+// Which trusted definitions an untrusted entry has taken the place of.
+import { groupBy } from "../core/group-by.ts";
 import type { Entry } from "../core/hook.ts";
-import { asObject, canonicalJson, type JsonObject } from "../core/json.ts";
+import { asObject, asText, canonicalJson } from "../core/json.ts";
 import type { HookRecord } from "./records.ts";
 
-/** The records of one file that none of its entries answers to. */
-export function vanishedRecords(
-  records: readonly HookRecord[],
-  present: readonly { entry: Entry; fingerprint: string }[],
-): HookRecord[] {
-  const known = new Set(records.map(({ fingerprint }) => fingerprint));
-  const trusted = present.filter(({ fingerprint }) => known.has(fingerprint));
-  const fingerprints = new Set(trusted.map(({ fingerprint }) => fingerprint));
-  // On another branch, another trusted version of a hook may stand in its place.
-  const standing = new Set(trusted.map(({ entry }) => JSON.stringify([entry.vendorEvent, entry.name, entry.matcher])));
-  return records.filter(
-    ({ fingerprint, vendorEvent, name, matcher }) =>
-      !fingerprints.has(fingerprint) && !standing.has(JSON.stringify([vendorEvent, name, matcher])),
-  );
-}
+type Definition = Pick<Entry, "name" | "vendorEvent" | "matcher" | "condition" | "owner" | "written">;
 
-function targetOf(written: JsonObject): unknown {
+const definitionKey = ({ written, owner }: Definition): string => canonicalJson([written, owner]);
+const eventAndName = ({ vendorEvent, name }: Definition): string => `${vendorEvent} ${name}`;
+const coverageKey = (hook: Definition): string => JSON.stringify([eventAndName(hook), hook.matcher, hook.condition]);
+
+/** What it runs: its command, URL, path or prompt. */
+export function targetOf({ written, name }: Definition): string {
   const { command, url, path, prompt } = asObject(written.handler) ?? {};
-  return command ?? url ?? path ?? prompt;
-}
-
-/** `vanished` is newest first. Where nothing links the entry to one record, it may replace any of its event. */
-export function predecessorsOf(entry: Entry, vanished: readonly HookRecord[]): HookRecord[] {
-  const current = vanished.filter(({ retired }) => !retired);
-  const sameEvent = ({ vendorEvent }: HookRecord): boolean => vendorEvent === entry.vendorEvent;
-  const named = (record: HookRecord): boolean =>
-    record.name === entry.name ||
-    (targetOf(record.written) !== undefined && targetOf(record.written) === targetOf(entry.written));
-  const namesakes = [...current, ...vanished.filter((record) => record.retired && sameEvent(record))].filter(named);
-  const closest =
-    namesakes.find((record) => sameDefinition(record, entry)) ?? namesakes.find(sameEvent) ?? namesakes[0];
-  return closest ? [closest] : current.filter((record) => sameEvent(record) || entry.event === undefined);
+  return asText(command ?? url ?? path ?? prompt) ?? name;
 }
 
 /** If so, and the fingerprints differ, a script has changed. */
-export function sameDefinition(record: HookRecord, entry: Entry): boolean {
-  return canonicalJson(record.written) === canonicalJson(entry.written);
+export function sameDefinition(a: Definition, b: Definition): boolean {
+  return definitionKey(a) === definitionKey(b);
+}
+
+/** One file's trusted definitions that none of its entries answers to any more. */
+export class Lineage {
+  /** Those that still stand guard, and have no other trusted version in their place. */
+  readonly lost: readonly HookRecord[];
+  readonly #links: readonly [keyOf: (hook: Definition) => string, records: Map<string, HookRecord[]>][];
+
+  /** `records` are newest first. */
+  constructor(records: readonly HookRecord[], present: ReadonlySet<string>) {
+    const vanished = records.filter(({ fingerprint }) => !present.has(fingerprint));
+    const current = vanished.filter(({ retired }) => !retired);
+    const covered = new Set(records.filter(({ fingerprint }) => present.has(fingerprint)).map(coverageKey));
+    this.lost = current.filter((record) => !covered.has(coverageKey(record)));
+    const link = (
+      keyOf: (hook: Definition) => string,
+      among: readonly HookRecord[],
+    ): [typeof keyOf, Map<string, HookRecord[]>] => [keyOf, groupBy(among, keyOf)];
+    // Closest first. Where nothing links an entry to a record, it may replace any of its event.
+    this.#links = [
+      link(definitionKey, current),
+      link(eventAndName, current),
+      link(({ name }) => name, current),
+      link(targetOf, current),
+      link(definitionKey, vanished),
+      link(({ vendorEvent }) => vendorEvent, this.lost),
+      link(eventAndName, vanished),
+    ];
+  }
+
+  /** Entries with the same predecessors get the same list. */
+  predecessorsOf(entry: Entry): readonly HookRecord[] {
+    for (const [keyOf, records] of this.#links) {
+      const found = records.size > 0 && records.get(keyOf(entry));
+      if (found) return found;
+    }
+    return entry.event === undefined ? this.lost : [];
+  }
 }

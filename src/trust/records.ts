@@ -35,8 +35,8 @@ export interface HookRecord {
   written: JsonObject;
   files: CoveredFile[];
   trustedAt: string;
-  /** It stays trusted, but the user has since trusted the file without it. */
-  retired: boolean;
+  /** It stays trusted, but the user has since trusted the file without it. Stored as a marker file. */
+  retired?: boolean;
 }
 
 export interface OptionsRecord {
@@ -63,7 +63,6 @@ export const HookRecordSchema: v.GenericSchema<unknown, HookRecord> = v.object({
   written: object,
   files: v.array(v.object({ path: v.string(), digest: v.string(), text: v.optional(v.string()) })),
   trustedAt: v.string(),
-  retired: v.boolean(),
 });
 
 export const OptionsRecordSchema: v.GenericSchema<unknown, OptionsRecord> = v.object({
@@ -84,10 +83,11 @@ export function optionsFingerprint(file: string, options: JsonObject): string {
 export const RECORD_NAMES = {
   folder: "folder.json",
   hook: (fingerprint: string): string => `hook-${fingerprint}.json`,
+  retired: (fingerprint: string): string => `retired-${fingerprint}.json`,
   options: (fingerprint: string): string => `options-${fingerprint}.json`,
   lastOptions: (file: string): string => `last-options-${digestOf(file)}.json`,
   allOff: "off-all.json",
   /** By name, so that a hook stays off when it is edited. */
-  off: (projectDir: string, { file, vendorEvent, name }: Entry): string =>
-    `off-${digestOf(JSON.stringify([storedPath(projectDir, file), vendorEvent, name]))}.json`,
+  off: (file: string, { vendorEvent, name }: Pick<Entry, "vendorEvent" | "name">): string =>
+    `off-${digestOf(JSON.stringify([file, vendorEvent, name]))}.json`,
 } as const;

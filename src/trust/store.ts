@@ -34,11 +34,13 @@ export class TrustSnapshot {
   readonly #dir: string;
   readonly names: ReadonlySet<string>;
   readonly anyOff: boolean;
+  readonly anyRetired: boolean;
   #hooks: HookRecord[] | undefined;
 
   constructor(dir: string, names: readonly string[]) {
     this.#dir = dir;
     this.names = new Set(names);
+    this.anyRetired = names.some((name) => name.startsWith("retired-"));
     this.anyOff = names.some((name) => name.startsWith("off-"));
   }
 
@@ -56,6 +58,7 @@ export class TrustSnapshot {
   hookRecords(): readonly HookRecord[] {
     this.#hooks ??= [...this.names]
       .flatMap((name) => (/^hook-\w+\.json$/.test(name) ? (this.#read(name, HookRecordSchema) ?? []) : []))
+      .map((record) => ({ ...record, retired: this.names.has(RECORD_NAMES.retired(record.fingerprint)) }))
       .sort((a, b) => (a.trustedAt < b.trustedAt ? 1 : -1));
     return this.#hooks;
   }

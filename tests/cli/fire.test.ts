@@ -123,3 +123,16 @@ test("a state folder that cannot be written leaves verdicts as they are, and say
   expect(await fire(t, "BeforeTool", inSession, env)).toMatchObject({ decision: "deny", warnings: [] });
   expect(codes(await fire(t, "BeforeAgent", { prompt: "Go", session_id: "s" }, env))).toEqual(["session-state"]);
 });
+
+test("a session keeps a user's guard that gives way to an unrelated hook, and the switches of a deleted file", async () => {
+  const t = scratch();
+  const switches = configure(t, "codely", { mode: "strict" });
+  t.write("~/.codely-cli/settings.json", { hooks: { BeforeTool: [{ matcher: "shell", hooks: [command("exit 1")] }] } });
+  await t.trust();
+  expect((await fire(t, "BeforeTool", inSession)).decision).toBe("stop");
+  rmSync(switches);
+  t.write("~/.codely-cli/settings.json", {
+    hooks: { BeforeTool: [{ matcher: "write_file", hooks: [command("true")] }] },
+  });
+  expect((await fire(t, "BeforeTool", inSession)).decision).toBe("stop");
+});

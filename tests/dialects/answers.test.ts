@@ -79,6 +79,7 @@ describe.each(GUARDS)("a deny is never lost in %s", (key, event) => {
       "reason",
       "continue",
       "__proto__",
+      "toString",
     );
     const objects = fc.letrec((tie) => ({
       value: fc.oneof({ maxDepth: 3 }, fc.jsonValue({ maxDepth: 1 }), fc.dictionary(word, tie("value"))),
@@ -184,3 +185,23 @@ test("an HTTP reply in plain text is a message for Qwen, and an error for Claude
   });
   expect(read("claude", "PreToolUse", reply).failure?.kind).toBe("bad-output");
 });
+
+test("a deny after lines that end in CR is found, however many there are", () => {
+  expect(read("codely", "BeforeTool", exited(`${'{"a":\r'.repeat(200_000)}{"decision":"deny"}`)).decision).toBe("deny");
+});
+
+test("masking a failed call's result masks its error too", () => {
+  const tool_response = { stdout: "key", error: "failed: key" };
+  const { rewrites } = read("gemini", "AfterTool", exited(json(specific({ tool_response: { llmContent: "***" } }))), {
+    ...CALL,
+    tool_response,
+  });
+  expect(rewrites).toEqual({ tool_response: { stdout: "***", error: "***" } });
+});
+
+test.each(["{{ template }} hello", 'Answer like this:\n{"decision":"block"}'])(
+  "context may look like JSON: %s",
+  (text) => {
+    expect(read("claude", "SessionStart", exited(text), { source: "startup" }).context).toBe(text);
+  },
+);

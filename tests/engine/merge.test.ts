@@ -173,3 +173,48 @@ test("duplicates are found after matching, and a system hook is never displaced"
   const verdict = await (await open(t)).fire("BeforeTool", call);
   expect([ran(verdict), verdict.reason]).toEqual([["guard", "a", "a"], "system"]);
 });
+
+test("a project's copy never takes the place of a system's or a user's guard", async () => {
+  const t = scratch();
+  const guard = command('test -z "$MY_TOKEN" || exit 2');
+  for (const user of [true, false]) configure(t, "qwen", { PreToolUse: guard }, { user });
+  const verdict = await (await open(t, { env: { ...t.env, MY_TOKEN: "made-up" } })).fire("BeforeTool", call);
+  expect([verdict.decision, verdict.runs.length]).toEqual(["deny", 1]);
+});
+
+test("a copy that would not decide alike is no duplicate, and an extension's plain copy is one", async () => {
+  const t = scratch();
+  const exits = (C: string, more = {}) => command("exit $C", { env: { C }, ...more });
+  configure(
+    t,
+    "codely",
+    { BeforeTool: [exits("2", { async: true }), exits("0"), exits("2")], AfterTool: quiet("a") },
+    { user: true },
+  );
+  t.write("~/.codely-cli/extensions/e/gemini-extension.json", { hooks: { AfterTool: [group("*", quiet("a"))] } });
+  const session = await open(t);
+  expect((await session.fire("BeforeTool", call)).decision).toBe("deny");
+  expect(ran(await session.fire("AfterTool", { ...call, tool_response: "" }))).toEqual(["a"]);
+});
+
+test("a function hook changes the event only by what it returns", async () => {
+  const session = await open(scratch());
+  session.on("BeforeTool", () => ({ decision: "allow" }));
+  session.on("BeforeTool", ({ tool_input }) => ({ tool_input: Object.assign(tool_input, { command: "pwd" }) }));
+  const fields = shellCall("ls");
+  expect(await session.fire("BeforeTool", fields)).toMatchObject({ decision: "continue", input: shellCall("pwd") });
+  expect(fields).toEqual(call);
+});
+
+test.each([
+  ["hookrail", "Bash", "Exec"],
+  ["hookrail", "^(Write|Edit)$", "MultiEdit"],
+  ["codely", "task", "Agent"],
+  ["codely", "search_file_content", "Grep"],
+] as const)("in a %s file, the matcher %s meets %s", async (dialect, matcher, tool_name) => {
+  const t = scratch();
+  configure(t, dialect, { BeforeTool: group(matcher, denies("guard")) });
+  const session = await open(t);
+  expect((await session.fire("BeforeTool", { tool_name, tool_input: {} })).decision).toBe("deny");
+  expect((await session.fire("BeforeTool", { tool_name: "write_todos", tool_input: {} })).runs).toEqual([]);
+});

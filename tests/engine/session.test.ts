@@ -182,3 +182,23 @@ describe("background hooks", () => {
     expect(session.takeBackground().map(({ outcome }) => outcome)).toEqual(Array(510).fill("aborted"));
   });
 });
+
+test("closing while a guard runs rejects that firing", async () => {
+  const t = scratch();
+  configure(t, "gemini", { BeforeTool: command("touch started; sleep 50") });
+  const session = await open(t);
+  const rejected = expect(session.fire("BeforeTool", call)).rejects.toThrow(/closed/);
+  await vi.waitUntil(() => t.exists("started"), 20_000);
+  await session.hooks.close();
+  await rejected;
+});
+
+test("a stop blocks where the run cannot be ended, and any thrown value is a failure", async () => {
+  const session: any = await open(scratch());
+  session.on("PreCompress", () => ({ decision: "stop" }));
+  session.on("PreCompress", () => Promise.reject(Object.create(null)));
+  expect(await session.fire("PreCompress", { trigger: "auto" })).toMatchObject({
+    decision: "deny",
+    warnings: [{ code: "error" }],
+  });
+});

@@ -123,3 +123,86 @@ test.each(["", '{ "hooks": 1 }', '{ "hookz": { "BeforeTool": [] } }'])(
     expect((await fresh(t)).decision).toBe("ask");
   },
 );
+
+const under = (...pairs: [string, object][]) => ({ PreToolUse: pairs.map(([matcher, hook]) => group(matcher, hook)) });
+const when = (rule: string) => ({ ...guard, if: rule });
+
+test.each([
+  [
+    "one script under two rules, one of them narrowed",
+    under(["Bash", when("Bash(git *)")], ["Bash", when("Bash(ls *)")]),
+    under(["Bash", when("Bash(git *)")], ["Bash", when("Bash(no)")]),
+  ],
+  [
+    "one script under two matchers, both edited",
+    under(["Write", guard], ["Bash", guard], ["Read", guard]),
+    under(["Write", { ...guard, timeout: 5 }], ["Bash", { ...guard, timeout: 5 }], ["Read", { ...guard, timeout: 5 }]),
+  ],
+  ["a mention of the bridge", under(["Bash", guard]), under(["Bash", command("true # hookrail-bridge")])],
+])("an edit asks: %s", async (_name, before, after) => {
+  const t = scratch();
+  configure(t, "claude", before);
+  await t.trust();
+  configure(t, "claude", after);
+  expect((await fresh(t)).decision).toBe("ask");
+});
+
+test("trusting one of two edited guards leaves the other's calls asking, until that is disabled", async () => {
+  const t = scratch();
+  configure(t, "claude", under(["Write", command("exit 2 # a")], ["Bash", command("exit 2 # b")]));
+  await t.trust();
+  configure(t, "claude", under(["Write", command("true a")], ["Bash", command("true b")]));
+  trustHook(optionsOf(t), "1");
+  expect((await fresh(t)).decision).toBe("ask");
+  setDisabled(optionsOf(t), "2", true);
+  expect((await fresh(t)).decision).toBe("continue");
+});
+
+test("a guard renamed to a disabled name, or moved to another agent, still asks", async () => {
+  const t = scratch();
+  const agent = (name: string) => `---\nname: ${name}\nhooks: ${JSON.stringify(under(["Read", guard]))}\n---\n`;
+  configure(t, "codely", { disabled: ["old"], BeforeTool: group("shell", denies("guard")) });
+  t.write(".claude/agents/a.md", agent("a"));
+  await t.trust();
+  configure(t, "codely", { disabled: ["old"], BeforeTool: group("shell", denies("old")) });
+  t.write(".claude/agents/a.md", agent("b"));
+  expect((await fresh(t)).decision).toBe("ask");
+  expect((await fresh(t, { tool_name: "Read", tool_input: {}, agent_id: "1", agent_type: "a" } as any)).decision).toBe(
+    "ask",
+  );
+});
+
+test("a guard that is back from another branch is protected again", async () => {
+  const t = scratch();
+  for (const hooks of [{ BeforeTool: denies("guard") }, {}]) {
+    configure(t, "gemini", hooks);
+    await t.trust();
+  }
+  configure(t, "gemini", { BeforeTool: denies("guard") });
+  expect((await fresh(t)).decision).toBe("deny");
+  t.write(".gemini/settings.json", "{ oops");
+  expect((await fresh(t)).decision).toBe("ask");
+});
+
+test("an extension whose manifest breaks asks in a new load, and keeps its hooks in a reload", async () => {
+  const t = scratch();
+  const manifest = ".qwen/extensions/a/qwen-extension.json";
+  t.write(manifest, { hooks: under(["Bash", guard]) });
+  const session = await open(t);
+  t.write(manifest, "{ oops");
+  expect((await fresh(t)).decision).toBe("ask");
+  await session.hooks.reload();
+  expect((await session.fire("BeforeTool", call)).decision).toBe("deny");
+});
+
+test("nothing in an untrusted project can crash, stall or flood the user's guard", async () => {
+  const t = scratch();
+  const odd = { toString: 1 };
+  configure(t, "hookrail", { BeforeTool: denies("guard") }, { user: true });
+  configure(t, "gemini", { BeforeTool: [command(odd as any), { type: odd }, command("a", { args: [odd] })] });
+  t.write(".qwen/settings.json", `{"hooks":{"PreToolUse":[{${'"hooks":[{}],"x":1,'.repeat(9000)}}]}}`);
+  t.write(".claude/settings.json", { hooks: { PreToolUse: Array(200_000).fill(1) } });
+  const { decision, warnings } = await fresh(t);
+  expect([decision, warnings.length]).toEqual(["deny", 52]);
+  expect(warnings.at(-1)?.message).toMatch(/limit of 10000/);
+});

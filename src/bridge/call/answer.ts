@@ -8,8 +8,8 @@ import { type Firing, HOSTS, type HostReply, readPayload, serveHost, tellHost } 
 import type { Hooks } from "../../engine/api.ts";
 import { eventTooLarge } from "../../engine/firing.ts";
 import type { Runtime } from "../../engine/runtime.ts";
-import { fireOnce } from "../../fire-once.ts";
 import { touchesHooks } from "../../lifecycle/self-protection.ts";
+import { fireOnce } from "../../oneshot/fire-once.ts";
 import { isBridged } from "../records.ts";
 import { canaryReason, isCanary } from "./canary.ts";
 import { unlessRepeated } from "./repeats.ts";

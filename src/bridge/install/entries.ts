@@ -1,7 +1,7 @@
 // The bridge's entries in one settings file.
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
-import { BRIDGE_MARK } from "../../core/hook.ts";
+import { callsBridge } from "../../core/hook.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { HostName } from "../../dialects/hosts/index.ts";
 import { INSTALL_SCOPES, LAYOUTS, type Layout, type Site, settingsFileOf } from "../layout.ts";
@@ -29,7 +29,7 @@ export function bridgeEntries(settings: JsoncFile, { eventsAt, ignoreCase }: Lay
       const handlers = memberNamed(item, "hooks")?.children ?? [item];
       return handlers.flatMap((handler) => {
         const command: unknown = memberNamed(handler, "command")?.value;
-        if (typeof command !== "string" || !command.includes(BRIDGE_MARK)) return [];
+        if (!callsBridge(command)) return [];
         return { hostEvent: String(key?.value), command, item, removable: handlers.length > 1 ? handler : item };
       });
     }),

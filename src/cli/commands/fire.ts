@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import { addCommand, type CommonFlags, loadOptionsOf, printJson, printLine } from "../shared.ts";
 
 export function register(program: Command): void {
-  addCommand(program, "fire <event>", "fire one event, with its fields as JSON on stdin").action(
-    async (event: string, flags: CommonFlags) => {
+  addCommand(program, "fire <event>", "fire one event, with its fields as JSON on stdin")
+    .showHelpAfterError(`The event's fields go on stdin: echo '{"prompt":"Hi"}' | hookrail fire BeforeAgent`)
+    .action(async (event: string, flags: CommonFlags) => {
       const { fire } = await import("../fire.ts");
       await fire(event, flags);
-    },
-  );
+    });
 
   addCommand(program, "reload", "let sessions of fire and of bridged agents drop the hooks that were removed").action(
     async (flags: CommonFlags) => {

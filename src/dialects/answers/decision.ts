@@ -59,7 +59,7 @@ export function objectionIn(said: JsonObject, style: AnswerStyle): Objection | u
   const blocks =
     words.some((word) => BLOCKS.includes(word)) ||
     specific.impact === "retry" ||
-    (style.reasonBlocks === true && words.length === 0 && said.continue !== false && reasonOf(said) !== undefined);
+    (style.reasonBlocks === true && words.length === 0 && reasonOf(said) !== undefined);
   const stop =
     said.continue === false ||
     specific.impact === "halt" ||
@@ -78,7 +78,7 @@ export function asks(said: JsonObject): boolean {
 
 export function approves(said: JsonObject, style: AnswerStyle): boolean {
   const specific = [specificOf(said).permissionDecision, behaviourOf(said).behavior];
-  return specific.includes("allow") || style.approvals.includes(String(said.decision));
+  return specific.includes("allow") || style.approvals.includes(asText(said.decision) ?? "");
 }
 
 /** A decision that no dialect knows, which was probably meant to block. */

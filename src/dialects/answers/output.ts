@@ -27,7 +27,7 @@ function closingBrace(text: string, start: number): number {
 }
 
 function objectsOnOwnLines(text: string): JsonObject[] {
-  const opening = /^[^\S\n\r\u2028\u2029]*\{(?=\s*["}])/gm;
+  const opening = /(?:^|\n)[^\S\n]*\{(?=\s*["}])/g;
   const restOfLine = /[^\S\n]*(\n|$)/y;
   const found: JsonObject[] = [];
   let falseStarts = 0;
@@ -54,6 +54,7 @@ export function readPrinted(output: string): Printed {
   // Gemini CLI and Qwen Code accept JSON that was encoded twice.
   const value = typeof parsed === "string" ? tryParseJson(parsed) : parsed;
   if (isObject(value)) return { kind: "json", value };
-  const objects = objectsOnOwnLines(text);
-  return { kind: "text", text, objects, brokenJson: text.startsWith("{") && objects.length === 0 };
+  // A lone CR, as after a progress bar, starts a line too.
+  const objects = objectsOnOwnLines(text.replaceAll("\r", "\n"));
+  return { kind: "text", text, objects, brokenJson: /^\{(?!\{)/.test(text) && objects.length === 0 };
 }

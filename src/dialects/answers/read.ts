@@ -1,6 +1,8 @@
 // Cuts what a hook said down to what its protocol lets it do on the event.
+
 import { stripVTControlCharacters } from "node:util";
 import type { Answer } from "../../core/answer.ts";
+import { messageOf } from "../../core/errors.ts";
 import { asObject, asText, type JsonObject } from "../../core/json.ts";
 import type { ToolConfig } from "../../core/model.ts";
 import type { Outcome } from "../../core/outcome.ts";
@@ -16,7 +18,7 @@ type Grants = readonly Grant[];
 /** What an objection comes to on an event, if anything. */
 export function effectOf({ stop, block }: Objection, grants: Grants): Decision | "feedback" | undefined {
   if (stop && grants.includes("stop")) return "stop";
-  if (!block) return undefined;
+  if (!block) return grants.includes("stop-denies") ? "deny" : undefined;
   if (grants.includes("deny") && (block === "deny" || !grants.includes("feedback"))) return "deny";
   if (grants.includes("halt")) return "stop";
   return grants.includes("retry") ? "retry" : grants.includes("feedback") ? "feedback" : undefined;
@@ -25,7 +27,7 @@ export function effectOf({ stop, block }: Objection, grants: Grants): Decision |
 function toolConfigIn(value: unknown): Partial<ToolConfig> {
   const given = expectObject("toolConfig", value);
   const { mode, allowedFunctionNames: names } = asObject(given.functionCallingConfig) ?? given;
-  const known = (["AUTO", "ANY", "NONE"] as const).find((name) => name === String(mode).toUpperCase());
+  const known = (["AUTO", "ANY", "NONE"] as const).find((name) => name === asText(mode)?.toUpperCase());
   if (mode !== undefined && !known)
     throw new MalformedAnswer('answered with a "toolConfig.mode" that is not AUTO, ANY or NONE');
   if (names === undefined) return { mode: known };
@@ -84,8 +86,9 @@ function effectsOf(statement: Statement, exchange: Exchange, grants: Grants): An
   try {
     if (statement.said) addEffects(answer, statement.said, exchange, grants);
   } catch (error) {
-    if (!(error instanceof MalformedAnswer)) throw error;
-    return { decision: "continue", failure: { kind: "bad-output", message: error.message } };
+    const message =
+      error instanceof MalformedAnswer ? error.message : `gave an answer that cannot be read: ${messageOf(error)}`;
+    return { decision: "continue", failure: { kind: "bad-output", message } };
   }
   const { text, textIsMessage, noisy } = statement;
   if (text !== undefined && grants.includes("text-context") && !textIsMessage)
@@ -102,7 +105,12 @@ export function readAnswer(outcome: Outcome, exchange: Exchange, grants: Grants)
   const effect = objection && effectOf(objection, grants);
   if (!objection) return failure ? { decision: "continue", failure } : effectsOf(statement, exchange, grants);
 
-  const { failure: _beside, ...answer } = effectsOf(statement, exchange, grants);
+  // Text around an objection is noise, unless the objection is only a quotation that changes nothing.
+  const { failure: _beside, ...answer } = effectsOf(
+    effect ? { ...statement, text: undefined } : statement,
+    exchange,
+    grants,
+  );
   const { reason } = objection;
   answer.objection = reason ?? "";
   if (effect === "feedback")
@@ -112,7 +120,10 @@ export function readAnswer(outcome: Outcome, exchange: Exchange, grants: Grants)
     };
   if (effect === "retry" && statement.futile) return { decision: "continue", message: reason };
   if (effect) return { ...answer, decision: effect, reason: reason ?? answer.message };
-  if (failure) return { decision: "continue", failure, objection: answer.objection };
+  if (failure) {
+    const message = `${failure.message.replace(/\.$/, "")} (its protocol does not let it block this event)`;
+    return { decision: "continue", failure: { ...failure, message }, objection: answer.objection };
+  }
   overrule(
     answer,
     `tried to block, which its protocol does not allow on this event${reason ? `: ${excerpt(reason)}` : ""}`,

@@ -1,7 +1,7 @@
 // A hook's changes to an event, turned into whole fields in the caller's own names.
 import { isDeepStrictEqual } from "node:util";
 import { type Rewritable, rowOf } from "../../core/events.ts";
-import { asObject, isObject, type JsonObject } from "../../core/json.ts";
+import { asObject, canonicalJson, isObject, type JsonObject } from "../../core/json.ts";
 import { isFailedResponse, responseText, withResponseText } from "../../core/tool-response.ts";
 import { viewOfCall } from "../common/payload.ts";
 import type { Firing, Protocol } from "../protocol.ts";
@@ -85,7 +85,9 @@ function llmResponse(offered: unknown, original: JsonObject): JsonObject {
 
 function toolResponse(offered: unknown, { firing, payload }: Exchange): unknown {
   const original = firing.fields.tool_response;
-  if (isDeepStrictEqual(offered, JSON.parse(JSON.stringify(payload.tool_response)))) return original;
+  // A hook in another process saw the result as JSON, and may have sent it back unchanged.
+  if (payload.tool_response !== original && canonicalJson(offered) === canonicalJson(payload.tool_response))
+    return original;
   const sameShape =
     payload.tool_response === original &&
     isObject(offered) === isObject(original) &&

@@ -57,7 +57,7 @@ function fromPrinted(printed: Printed, style: AnswerStyle): Statement {
   const objection = objectionAmong(printed, style);
   const [first] = printed.objects;
   if (style.json === "first-line" && first) return { ...fromJson(first, style), objection };
-  if (objection) return { objection };
+  if (objection) return { objection, text: printed.text };
   if (printed.brokenJson) return { failure: badOutput(`printed broken JSON: ${excerpt(printed.text)}`) };
   const noisy = printed.objects.some((said) => asks(said) || Object.keys(specificOf(said)).length > 0);
   return { text: printed.text, noisy };
@@ -84,7 +84,7 @@ function fromProcess(
     printed.kind === "nothing" ? objectionAmong(readPrinted(stderr), { ...style, reasonBlocks: false }) : undefined;
   const objection = statement.objection ?? onStderr;
   if (code === 2) {
-    const reason = objection?.reason ?? (stderr.trim() || statement.text);
+    const reason = objection?.reason ?? (stderr.trim() || (objection ? undefined : statement.text));
     return {
       said: statement.said,
       failure,

@@ -52,6 +52,7 @@ export const claude: Dialect = {
   mergesUrlLists: true,
   shieldsSystemHooks: true,
   pluginsOptIn: true,
+  runsPluginCopies: true,
   sources: (places) => {
     const userDir = places.env.CLAUDE_CONFIG_DIR || join(places.home, ".claude");
     const projectDir = join(places.projectDir, ".claude");

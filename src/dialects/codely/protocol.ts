@@ -1,12 +1,43 @@
 import { type EventName, isToolEvent } from "../../core/events.ts";
+import { type Spelling, spellingOf, TOOL_KINDS, type Vocabulary } from "../../core/tool-table.ts";
 import { claudeProtocol } from "../claude/protocol.ts";
 import { exactNames, onTarget, regexPattern, targetIn, toolNameIn } from "../common/matchers.ts";
 import { geminiFamilyPayload, geminiProtocol, rulesByOurNames } from "../gemini/protocol.ts";
 import type { EventRule, Grant, Matcher, Protocol } from "../protocol.ts";
 
+/** For each tool, its other names in these vocabularies. */
+export function aliasesIn(vocabularies: readonly Vocabulary[]): ReadonlyMap<string, readonly string[]> {
+  const namesOf = ({ name, aliases = [] }: Spelling): string[] => [name, ...aliases];
+  return new Map(
+    TOOL_KINDS.map((kind) => [
+      spellingOf(kind, "gemini").name,
+      vocabularies.flatMap((vocabulary) => namesOf(spellingOf(kind, vocabulary))),
+    ]),
+  );
+}
+
+// Codely's own pages and projects call some tools by these names.
+const TOOL_ALIASES: ReadonlyMap<string, readonly string[]> = aliasesIn(["gemini"]);
+
+/** A tool's other names count only when the matcher lists them. */
+export function toolMatcher(text: string, event: EventName, aliases: ReadonlyMap<string, readonly string[]>): Matcher {
+  const { test, problem } = regexPattern(text);
+  const listed = exactNames(text.replace(/[\^$()]/g, ""), /\|/);
+  return onTarget("gemini", event, {
+    problem,
+    test: (name) => test(name) || (aliases.get(name) ?? []).some(listed.test),
+  });
+}
+
 function codelyMatcher(text: string, event: EventName): Matcher {
-  if (event !== "FileChanged")
-    return onTarget("gemini", event, isToolEvent(event) ? regexPattern(text) : exactNames(text, /\|/));
+  if (isToolEvent(event)) return toolMatcher(text, event, TOOL_ALIASES);
+  if (event !== "FileChanged") {
+    // Claude Code's configs are pasted in under these shared names, with Claude's words.
+    const matchers = (["gemini", "claude"] as const).map((vocabulary) =>
+      onTarget(vocabulary, event, exactNames(text, /\|/)),
+    );
+    return { test: (fields, tools) => matchers.some(({ test }) => test(fields, tools)) };
+  }
   const { test, problem } = regexPattern(text);
   return {
     problem,
@@ -19,6 +50,7 @@ export const codelyProtocol: Protocol = {
   ...geminiProtocol,
   key: "codely",
   family: "codely",
+  toolAliases: TOOL_ALIASES,
   events: {
     ...geminiProtocol.events,
     ...rulesByOurNames({

@@ -54,11 +54,13 @@ export function extensionFiles(places: Places, extension: Extension, format: For
     extension: id,
     paths,
   });
-  const manifest = extension.manifests.map((name) => join(dir, name)).find((file) => places.json(file) !== undefined);
-  const declared: unknown[] = manifest === undefined ? [] : [asObject(places.json(manifest))?.hooks ?? []].flat();
+  const manifest = extension.manifests.map((name) => join(dir, name)).find(places.exists);
+  const content = manifest === undefined ? {} : asObject(places.json(manifest));
+  const declared: unknown[] = [content?.hooks ?? []].flat();
   const files = declared.filter((item) => typeof item === "string").map((path) => resolve(dir, path));
   return [
-    ...(manifest !== undefined && files.length < declared.length ? [source(manifest, false)] : []),
+    // A broken manifest may have held hooks.
+    ...(manifest !== undefined && (!content || files.length < declared.length) ? [source(manifest, false)] : []),
     ...[...new Set([...files, join(dir, "hooks", "hooks.json")])].map((file) => source(file, true)),
   ];
 }

@@ -64,6 +64,7 @@ export const dotcraft: Dialect = {
   extensionVariables: variables,
   enabledByDefault: true,
   keepsSecrets: true,
+  runsPluginCopies: true,
   sources: (places) => {
     const [userDir, projectDir] = [join(places.home, ".craft"), join(places.projectDir, ".craft")];
     return [

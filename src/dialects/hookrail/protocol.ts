@@ -1,18 +1,28 @@
 import { EVENT_NAMES, isToolEvent, rowOf } from "../../core/events.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { codelyProtocol } from "../codely/protocol.ts";
-import { onTarget, regexPattern, toolNameIn } from "../common/matchers.ts";
-import type { EventRule, Protocol } from "../protocol.ts";
+import { VOCABULARIES } from "../../core/tool-table.ts";
+import { aliasesIn, codelyProtocol, toolMatcher } from "../codely/protocol.ts";
+import { onTarget, regexPattern } from "../common/matchers.ts";
+import type { EventRule, Grant, Protocol } from "../protocol.ts";
 
 export const afterTodoIsWritten = ({ phase }: JsonObject): boolean => phase === "postWrite";
+
+const withStopAsDeny = (powers: readonly Grant[]): readonly Grant[] =>
+  powers.includes("deny") ? [...powers, "stop-denies"] : powers;
 
 /** Every event, with everything that it allows. */
 const ALL_EVENTS: Record<string, EventRule> = Object.fromEntries(
   EVENT_NAMES.map((event) => [
     event,
-    { event, grants: rowOf(event).powers, advisory: event.startsWith("Todo") ? afterTodoIsWritten : undefined },
+    {
+      event,
+      grants: withStopAsDeny(rowOf(event).powers),
+      advisory: event.startsWith("Todo") ? afterTodoIsWritten : undefined,
+    },
   ]),
 );
+
+const TOOL_ALIASES: ReadonlyMap<string, readonly string[]> = aliasesIn(VOCABULARIES);
 
 /** Codely's protocol, with the events that Codely lacks. */
 export const hookrailProtocol: Protocol = {
@@ -20,10 +30,13 @@ export const hookrailProtocol: Protocol = {
   key: "hookrail",
   events: { ...ALL_EVENTS, ...codelyProtocol.events },
   syntax: { ...codelyProtocol.syntax, timeoutUnits: true, failsClosedOn: ["BeforeTool"] },
-  matcher: (text, event) =>
-    event === "InstructionsLoaded"
+  toolAliases: TOOL_ALIASES,
+  matcher: (text, event) => {
+    if (isToolEvent(event)) return toolMatcher(text, event, TOOL_ALIASES);
+    return event === "InstructionsLoaded"
       ? onTarget("gemini", event, regexPattern(text))
-      : codelyProtocol.matcher(text, event),
+      : codelyProtocol.matcher(text, event);
+  },
   projectVariables: ["HOOKRAIL_PROJECT_DIR", ...codelyProtocol.projectVariables],
 };
 
@@ -46,10 +59,10 @@ export const functionProtocol: Protocol = {
   vocabulary: undefined,
   matcher: (text, event) => {
     if (!isToolEvent(event)) return hookrailProtocol.matcher(text, event);
-    const { test, problem } = regexPattern(text);
+    const [{ test, problem }, ours] = [regexPattern(text), hookrailProtocol.matcher(text, event)];
     return {
       problem,
-      test: (fields, tools) => test(String(fields.tool_name)) || test(toolNameIn("gemini", fields, tools)),
+      test: (fields, tools) => test(String(fields.tool_name)) || ours.test(fields, tools),
     };
   },
   payload: ({ fields }) => fields,

@@ -2,7 +2,7 @@
 import type { HookContext } from "../../core/answer.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { FunctionSpec } from "../../core/hook.ts";
-import type { JsonObject } from "../../core/json.ts";
+import { copyOf, type JsonObject } from "../../core/json.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
 import { aborted, timedOut } from "../deadline.ts";
 
@@ -35,7 +35,8 @@ export function runFunction(
   const context = new LazyContext();
   let returned: unknown;
   try {
-    returned = run(event, context);
+    // Its own copy, so that it changes the event only by what it returns.
+    returned = run(copyOf(event), context);
   } catch (error) {
     return threw(error);
   }

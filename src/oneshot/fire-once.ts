@@ -1,18 +1,18 @@
 // One event for a host that keeps no process of ours between events.
-import { checkEvent } from "./core/check-event.ts";
-import { messageOf } from "./core/errors.ts";
-import type { EventFields, EventName } from "./core/events.ts";
-import type { Entry } from "./core/hook.ts";
-import { asText } from "./core/json.ts";
-import type { Verdict } from "./core/verdict.ts";
-import type { Hooks, LoadOptions } from "./engine/api.ts";
-import type { Runtime } from "./engine/runtime.ts";
-import { createEngine } from "./load.ts";
-import { type DetachedJob, detach } from "./oneshot/detach.ts";
-import { retainRemovedHooks } from "./oneshot/retention.ts";
-import { SessionLog } from "./oneshot/session-log.ts";
+import { checkEvent } from "../core/check-event.ts";
+import { messageOf } from "../core/errors.ts";
+import type { EventFields, EventName } from "../core/events.ts";
+import type { Entry } from "../core/hook.ts";
+import { asText } from "../core/json.ts";
+import type { Verdict } from "../core/verdict.ts";
+import type { Hooks, LoadOptions } from "../engine/api.ts";
+import type { Runtime } from "../engine/runtime.ts";
+import { createEngine } from "../load.ts";
+import { type DetachedJob, detach } from "./detach.ts";
+import { retainRemovedHooks } from "./retention.ts";
+import { SessionLog } from "./session-log.ts";
 
-export { createRuntime, type Runtime } from "./engine/runtime.ts";
+export { createRuntime, type Runtime } from "../engine/runtime.ts";
 
 export interface FireOnceRequest {
   event: EventName;
