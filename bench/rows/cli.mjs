@@ -40,7 +40,7 @@ async function server({ project, env, onEnd }) {
   const { session } = await request("open", {});
   return {
     name: "hookrail serve",
-    fire: (fields) => request("fire", { session, event: "BeforeTool", fields }).then(denies),
+    fire: (fields) => request("fire", { session, event: "BeforeTool", fields, echoInput: false }).then(denies),
   };
 }
 
