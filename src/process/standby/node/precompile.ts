@@ -3,6 +3,7 @@
 import Module from "node:module";
 import { dirname } from "node:path";
 import { compileFunction, constants } from "node:vm";
+import { withV8Flag } from "./v8-flag.ts";
 
 type Compile = (this: NodeJS.Module, source: string, file: string, format?: string) => unknown;
 
@@ -13,19 +14,13 @@ const compiled: Map<string, { source: string; body: ReturnType<typeof compileFun
 export function precompile(file: string, source: string): void {
   // From a function that we compiled, `import()` works but warns.
   if (/\bimport\s*\(/.test(source)) return;
-  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
-  // V8 would otherwise leave each inner function until its first call.
-  setFlagsFromString("--no-lazy");
+  const options = { filename: file, importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER };
   try {
-    const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-    compiled.set(file, {
-      source,
-      body: compileFunction(source, PARAMETERS, { filename: file, importModuleDynamically }),
-    });
+    // V8 would otherwise leave each inner function until its first call.
+    const body = withV8Flag("--no-lazy", "--lazy", () => compileFunction(source, PARAMETERS, options));
+    compiled.set(file, { source, body });
   } catch {
     // Node will find the same fault, or take the file for ESM.
-  } finally {
-    setFlagsFromString("--lazy");
   }
 }
 

@@ -3,6 +3,7 @@ import Module, { createRequire } from "node:module";
 import { REHEARSAL_FD } from "../control.ts";
 import { precompile, usePrecompiled } from "./precompile.ts";
 import type { Survey } from "./survey.ts";
+import { withV8Flag } from "./v8-flag.ts";
 
 /** Loading these does nothing that a script could see. */
 const PRELOADABLE: RegExp =
@@ -17,6 +18,16 @@ export async function rehearse(script: string, survey: Survey): Promise<void> {
   await rehearseStreams();
   await rehearseLoading(script, survey);
   rehearseMain();
+  collectGarbage();
+}
+
+/** Otherwise the hook may be the one to pay for collecting what the rehearsal left. */
+function collectGarbage(): void {
+  const { runInNewContext } = load("node:vm") as typeof import("node:vm");
+  const collect = withV8Flag("--expose-gc", "--no-expose-gc", () => runInNewContext("gc") as (options: object) => void);
+  // What survives twice is moved out of the young generation.
+  collect({ type: "minor" });
+  collect({ type: "minor" });
 }
 
 function rehearseMain(): void {
