@@ -49,7 +49,12 @@ export function environmentFor(
   const session = JSON.stringify(sessionVariables);
   const known = BUILT.get(hook);
   if (known?.base === base && known.session === session) return known.env;
-  const inherited = { ...base, ...sessionVariables, ...hook.paths };
+  // These come from the event, and a value that no process can start with must not keep a guard from running.
+  const startable = Object.entries(sessionVariables).map(([name, value]) => [
+    name,
+    value.slice(0, 4096).replaceAll("\0", ""),
+  ]);
+  const inherited: Environment = { ...base, ...Object.fromEntries(startable), ...hook.paths };
   const own = "env" in hook.handler ? Object.entries(hook.handler.env) : [];
   const env = { ...inherited, ...Object.fromEntries(own.map(([name, value]) => [name, expanded(value, inherited)])) };
   BUILT.set(hook, { base, session, env });

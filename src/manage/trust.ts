@@ -1,6 +1,8 @@
 // Trusting, forgetting and disabling. Each reads the files afresh, and none edits them.
+
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { UsageError } from "../core/errors.ts";
+import type { Entry } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { HookInfo, LoadOptions } from "../engine/api.ts";
 import { Catalog } from "../engine/catalog.ts";
@@ -50,6 +52,12 @@ export interface PendingTrust extends TrustReport {
 
 const catalogFor = (options: LoadOptions): Catalog => new Catalog({ ...options, ignoreTrustOverrides: true });
 
+/** Where an entry may stand for several trusted hooks, the others must go on guarding. */
+function surelyReplaced({ matcher, condition }: Entry, predecessors: readonly HookRecord[]): readonly HookRecord[] {
+  const alike = predecessors.filter((record) => record.matcher === matcher && record.condition === condition);
+  return [predecessors, alike].find(({ length }) => length === 1) ?? [];
+}
+
 /** With a selector: one hook, or `options` for the options alone. Without: the folder, its options and all its hooks. */
 export function pendingTrust(options: LoadOptions, selector?: string): PendingTrust {
   const catalog = catalogFor(options);
@@ -81,8 +89,10 @@ export function pendingTrust(options: LoadOptions, selector?: string): PendingTr
     );
   const files =
     selector === undefined || onlyOptions ? whole.files.filter((file) => !standing.optionsTrusted(file)) : [];
-  const sole = (records: readonly HookRecord[]): readonly HookRecord[] => (records.length === 1 ? records : []);
-  const replaced = selector === undefined ? [] : hooks.flatMap(({ hook }) => sole(standing.predecessors(hook.entry)));
+  const replaced =
+    selector === undefined
+      ? []
+      : hooks.flatMap(({ hook: { entry } }) => surelyReplaced(entry, standing.predecessors(entry)));
   const succeeded = new Set(hooks.map(({ previous }) => previous?.fingerprint));
   return {
     projectDir: catalog.projectDir,

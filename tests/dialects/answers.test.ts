@@ -205,3 +205,10 @@ test.each(["{{ template }} hello", 'Answer like this:\n{"decision":"block"}'])(
     expect(read("claude", "SessionStart", exited(text), { source: "startup" }).context).toBe(text);
   },
 );
+
+test("an effect outside hookSpecificOutput is reported", () => {
+  expect(read("codely", "BeforeTool", exited(json({ tool_input: { command: "pwd" } }))).overruled).toMatch(
+    /"tool_input" outside/,
+  );
+  expect(read("codely", "BeforeTool", exited(json({ session_id: "s", ...CALL }))).overruled).toBeUndefined();
+});

@@ -202,3 +202,10 @@ test("a stop blocks where the run cannot be ended, and any thrown value is a fai
     warnings: [{ code: "error" }],
   });
 });
+
+test("an id that no environment can hold does not keep a guard from running", async () => {
+  const t = scratch();
+  configure(t, "qwen", { PreToolUse: denies("guard") });
+  const fields = { ...call, session_id: "a\0b", agent_id: "x".repeat(1_000_000) };
+  expect((await (await open(t)).fire("BeforeTool", fields)).decision).toBe("deny");
+});

@@ -154,6 +154,7 @@ test("trusting one of two edited guards leaves the other's calls asking, until t
   configure(t, "claude", under(["Write", command("true a")], ["Bash", command("true b")]));
   trustHook(optionsOf(t), "1");
   expect((await fresh(t)).decision).toBe("ask");
+  expect((await fresh(t, { tool_name: "Write", tool_input: {} } as any)).decision).toBe("continue");
   setDisabled(optionsOf(t), "2", true);
   expect((await fresh(t)).decision).toBe("continue");
 });

@@ -15,6 +15,17 @@ import { type Statement, statementOf } from "./statement.ts";
 
 type Grants = readonly Grant[];
 
+const SPECIFIC_KEYS: readonly string[] = [
+  "additionalContext",
+  "tool_input",
+  "updatedInput",
+  "llm_request",
+  "llm_response",
+  "tool_response",
+  "toolConfig",
+  "impact",
+];
+
 /** What an objection comes to on an event, if anything. */
 export function effectOf({ stop, block }: Objection, grants: Grants): Decision | "feedback" | undefined {
   if (stop && grants.includes("stop")) return "stop";
@@ -74,6 +85,10 @@ function addEffects(answer: Answer, said: JsonObject, exchange: Exchange, grants
   ) {
     overrule(answer, "rewrote the call in a way that its protocol does not allow on this event");
   }
+  const misplaced = SPECIFIC_KEYS.find((key) => said[key] !== undefined && specific[key] === undefined);
+  // A script may simply echo its input.
+  if (misplaced && said.session_id === undefined)
+    overrule(answer, `gave "${misplaced}" outside "hookSpecificOutput", where it does nothing`);
   if (grants.includes("toolConfig") && specific.toolConfig != null)
     answer.toolConfig = toolConfigIn(specific.toolConfig);
   const tail = specific.tailToolCallRequest ?? said.tailToolCallRequest;
