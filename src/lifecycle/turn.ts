@@ -39,6 +39,8 @@ export class Turn {
   clearContext: boolean = false;
   /** The latest model call. Tool calls are held to the tools that it offered. */
   modelCall: ModelCall | undefined;
+  /** Whether `closeBatch` has been called since the latest model call. */
+  batchClosed: boolean = false;
   /** Whether an error has ended the turn. */
   failed: boolean = false;
   readonly #parent: Turn | undefined;
@@ -87,6 +89,7 @@ export class Turn {
   /** BeforeModel, then BeforeToolSelection. `tools` are those that the host would offer. Throws a HookBlock. */
   async beginModelCall(request: LlmRequest, tools: readonly ToolName[] = []): Promise<ModelCall> {
     this.modelCall = await ModelCall.begin(this, request, tools);
+    this.batchClosed = false;
     return this.modelCall;
   }
 
@@ -106,6 +109,7 @@ export class Turn {
 
   /** Call it when all the calls of one reply have their outcome, before the model sees any. */
   closeBatch(outcomes: readonly ToolOutcome[]): Promise<BatchOutcome> {
+    this.batchClosed = true;
     return closeBatch(this, outcomes);
   }
 

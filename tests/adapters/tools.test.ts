@@ -114,6 +114,64 @@ describe.each(WAYS)("$method on version $version", (way) => {
     expect(events).toContainEqual(expect.objectContaining({ code: "tool-unguarded" }));
   });
 
+  test("a call that the host repairs into one to such a tool is guarded too", async () => {
+    const misnamed = (command: string) => call("SHELL", { command });
+    const { session, server, run } = await agentOn(way, [misnamed("rm"), misnamed("npm")]);
+    session.on("BeforeTool", guard);
+    const { steps } = await run({
+      tools: { shell: { inputSchema: z.object({ command: z.string() }) } },
+      [way.version === 6 ? "experimental_repairToolCall" : "repairToolCall"]: async ({ toolCall }: any) => ({
+        ...toolCall,
+        toolName: "shell",
+      }),
+    });
+    expect(steps.flatMap((step: any) => step.staticToolCalls)).toMatchObject([{ input: { command: "pnpm" } }]);
+    expect(server.results()).toEqual([expect.stringMatching(/no rm/)]);
+  });
+
+  test("a batch that the host completes meets the batch hook before the model", async () => {
+    const { session, server, shell, run } = await agentOn(way, [together(sh("a"), call("fetch", {}))]);
+    session.on("BeforeTool", () => ({ context: "NOTE" }), { matcher: "^fetch$" });
+    session.on("PostToolBatch", () => ({ decision: "deny", reason: "too much" }));
+    const seen = record(session, ["PostToolBatch"]);
+    const tools = { shell, fetch: { inputSchema: z.object({}) } };
+    const { messages } = await run({ tools });
+    const output = { type: "text", value: "SECRET" };
+    const result = { type: "tool-result", toolCallId: "call_1_1", toolName: "fetch", output };
+    await run({
+      tools,
+      messages: [{ role: "user", content: "Do it" }, ...messages, { role: "tool", content: [result] }],
+    });
+    expect(seen.of("PostToolBatch")).toMatchObject([
+      {
+        tool_calls: [
+          { tool_input: { command: "a" }, tool_response: { out: "ran a" } },
+          { tool_name: "fetch", tool_response: "SECRET" },
+        ],
+      },
+    ]);
+    expect(server.results()[1]).toMatch(/too much.*NOTE/s);
+    expect(server.told()).not.toMatch(/SECRET/);
+  });
+
+  test("a batch hook can stop the run after a call that the SDK had approved", async () => {
+    const { session, server, shell, ran, run } = await agentOn(way, [sh("a")]);
+    session.on("PostToolBatch", () => ({ decision: "stop", reason: "enough" }));
+    const tools = { shell: { ...shell, needsApproval: true } };
+    const { hookrail } = await run({ tools, messages: answer((await run({ tools })).messages, true) });
+    expect(ran).toEqual(["a"]);
+    expect(hookrail).toMatchObject({ event: "PostToolBatch", decision: "stop" });
+    expect(server.requests).toHaveLength(1);
+  });
+
+  test("a batch is reported once when the host runs the loop", async () => {
+    const { session, run } = await agentOn(way, [sh("a")]);
+    const seen = record(session, ["PostToolBatch"]);
+    const { messages } = await run({ stopWhen: undefined });
+    await run({ stopWhen: undefined, messages: [{ role: "user", content: "Do it" }, ...messages] });
+    expect(seen.of("PostToolBatch")).toHaveLength(1);
+  });
+
   test.each([
     [[], []],
     [["search"], ["search"]],

@@ -2,7 +2,7 @@ import { inContextTag } from "../../core/text.ts";
 import { type BatchOutcome, withContext } from "../../lifecycle/index.ts";
 import { type Message, type Part, partsOf, type ToolOutput, textOf } from "./sdk.ts";
 
-function outputText({ type, value, reason }: ToolOutput): string {
+export function outputText({ type, value, reason }: ToolOutput): string {
   if (type === "content") return textOf(value as Part[]);
   return typeof value === "string" ? value : (reason ?? JSON.stringify(value) ?? "");
 }
@@ -24,7 +24,11 @@ export class Amendments {
   add({ toolCallId, output }: Pick<Part, "toolCallId" | "output">, change: BatchOutcome): void {
     if (change.error === undefined && change.context.length === 0) return;
     const of = output === undefined ? undefined : outputText(output as ToolOutput);
-    this.#byCall.set(toolCallId, [{ of, change }, ...(this.#byCall.get(toolCallId) ?? [])]);
+    const earlier = this.#byCall.get(toolCallId) ?? [];
+    // What was added while the host still ran the call belongs to this result.
+    const waiting = of !== undefined && earlier[0]?.of === undefined ? earlier.shift()?.change.context : undefined;
+    const context = [...(waiting ?? []), ...change.context];
+    this.#byCall.set(toolCallId, [{ of, change: { ...change, context } }, ...earlier]);
   }
 
   applyTo(message: Message): Message {

@@ -1,19 +1,21 @@
-import { messageOf, UsageError } from "../../core/errors.ts";
+import { UsageError } from "../../core/errors.ts";
 import { announceQuestion } from "../../lifecycle/admission.ts";
-import type { ToolOutcome, Turn } from "../../lifecycle/index.ts";
+import type { Turn } from "../../lifecycle/index.ts";
 import { answeredIn, approvalsLeftToSdk, callOf } from "./approvals.ts";
-import { FEEDBACK_TOOL, feedbackTool, isFeedback, isRetry } from "./feedback.ts";
+import { closeCarriedBatch, outcomesOfStep } from "./batch.ts";
+import { FEEDBACK_TOOL, feedbackTool, isRetry } from "./feedback.ts";
+import { guardRepairedCall } from "./host-calls.ts";
 import { hookedModel, resolveModel } from "./model.ts";
 import type { Setup } from "./options.ts";
 import { messageWithContext } from "./request.ts";
 import {
   type CallOptions,
   type Message,
-  type Model,
   type Part,
   partsOf,
   type Step,
   type StepSettings,
+  type StepStart,
   textOf,
 } from "./sdk.ts";
 import { HookedTools } from "./tools.ts";
@@ -50,8 +52,14 @@ export class HookedCall {
   get options(): CallOptions {
     const { sdk, options } = this.#setup;
     const { tools = {}, toolApproval, onStepEnd, onStepFinish } = this.#given;
+    const repair = this.#given.repairToolCall ?? this.#given.experimental_repairToolCall;
+    const repairToolCall = async (request: unknown): Promise<Part | null> => {
+      const repaired = await repair?.(request);
+      return repaired ? guardRepairedCall({ setup: this.#setup, turn: await this.turn(), tools }, repaired) : null;
+    };
     return {
       ...this.#given,
+      ...(repair && { repairToolCall, experimental_repairToolCall: repairToolCall }),
       tools: { ...this.#tools.wrapAll(tools), [FEEDBACK_TOOL]: feedbackTool(sdk) },
       ...(toolApproval && { toolApproval: approvalsLeftToSdk(toolApproval, tools, options.ask !== undefined) }),
       prepareStep: (step) => this.#prepareStep(step),
@@ -93,8 +101,10 @@ export class HookedCall {
     return turn;
   }
 
-  async #prepareStep(step: { model: Model }): Promise<StepSettings> {
+  async #prepareStep(step: StepStart): Promise<StepSettings> {
     const turn = await this.turn();
+    if (step.stepNumber === 0 && !turn.batchClosed)
+      await closeCarriedBatch(turn, step.messages, this.#tools.outcomes, this.#setup.amendments);
     const given = this.#given;
     const own = (await given.prepareStep?.(step)) ?? {};
     const activeTools = own.activeTools ?? given.activeTools;
@@ -137,7 +147,7 @@ export class HookedCall {
       this.#stepsBeforeRetry = steps.length;
       return false;
     }
-    const change = await turn.closeBatch(step.content.flatMap((part) => this.#outcomeOf(part)));
+    const change = await turn.closeBatch(outcomesOfStep(step, this.#tools.outcomes));
     const { stopWhen } = this.#given;
     const conditions = [stopWhen ?? (() => true)].flat();
     const stops = (
@@ -156,14 +166,5 @@ export class HookedCall {
     }
     // A block is reported in the finish of one more step, which sends no request.
     return turn.block ? !last : stops && retry === undefined;
-  }
-
-  #outcomeOf(part: Part): ToolOutcome[] {
-    if ((part.type !== "tool-result" && part.type !== "tool-error") || part.providerExecuted || isFeedback(part))
-      return [];
-    const call = { ...callOf(part), id: part.toolCallId };
-    return [
-      this.#tools.outcomes.get(part.toolCallId) ?? { call, status: "error", error: messageOf(part.error), context: [] },
-    ];
   }
 }

@@ -2,16 +2,18 @@
 import { asObject, tryParseJson } from "../../core/json.ts";
 import { admit } from "../../lifecycle/admission.ts";
 import { withContext } from "../../lifecycle/index.ts";
-import { feedbackCall } from "./feedback.ts";
+import { type Feedback, feedbackCall, isFeedback } from "./feedback.ts";
 import type { StepSetup } from "./model.ts";
 import type { Part, Tool } from "./sdk.ts";
+
+type Guarding = Pick<StepSetup, "setup" | "turn" | "tools">;
 
 export function runsInHost(tool: Tool | undefined): boolean {
   return tool !== undefined && !tool.execute && !tool.experimental_toolCaller?.bind;
 }
 
 /** The call with its final arguments, which the SDK then validates, or a stand-in that tells the model of the denial. */
-export async function guardHostCall({ setup, turn, tools }: StepSetup, part: Part): Promise<Part> {
+export async function guardHostCall({ setup, turn, tools }: Guarding, part: Part): Promise<Part> {
   const { toolName = "", toolCallId } = part;
   if (!Object.hasOwn(tools, toolName) || !runsInHost(tools[toolName])) return part;
   const input = asObject(tryParseJson(String(part.input).trim() || "{}"));
@@ -29,4 +31,12 @@ export async function guardHostCall({ setup, turn, tools }: StepSetup, part: Par
   }
   setup.amendments.add({ toolCallId }, { context });
   return { ...part, input: JSON.stringify(fields?.tool_input) };
+}
+
+/** The host's `repairToolCall` runs after the reply was guarded, and may change a call's name or arguments. */
+export async function guardRepairedCall(guarding: Guarding, repaired: Part): Promise<Part> {
+  const call = await guardHostCall(guarding, repaired);
+  // The SDK takes no stand-in under another id here, but it tells the model why a repair failed.
+  if (isFeedback(call)) throw new Error((JSON.parse(String(call.input)) as Feedback).reason);
+  return call;
 }

@@ -23,16 +23,8 @@ export function blockedFinish({ event, decision, reason }: HookBlock, usage: Fin
 /** Puts `text` where the first part of this type was. A signature or a citation of the old text would be wrong now. */
 function withTextOf(type: string, content: Part[], text: string): Part[] {
   const rest = content.filter((part) => part.type !== type);
-  return text === ""
-    ? rest
-    : rest.toSpliced(
-        Math.max(
-          0,
-          content.findIndex((part) => part.type === type),
-        ),
-        0,
-        { type, text },
-      );
+  const first = content.findIndex((part) => part.type === type);
+  return text === "" ? rest : rest.toSpliced(Math.max(0, first), 0, { type, text });
 }
 
 /** A part of a reply as it stands in a message. */

@@ -85,6 +85,12 @@ export interface Step {
   providerMetadata?: JsonObject;
 }
 
+export interface StepStart {
+  model: Model;
+  stepNumber: number;
+  messages: Message[];
+}
+
 export interface StepSettings {
   model?: Model | string;
   activeTools?: readonly string[];
@@ -103,8 +109,10 @@ export interface CallOptions extends StepSettings {
   tools?: Tools;
   abortSignal?: AbortSignal;
   stopWhen?: StopCondition | StopCondition[];
-  prepareStep?(step: { model: Model }): MaybePromise<StepSettings | undefined>;
+  prepareStep?(step: StepStart): MaybePromise<StepSettings | undefined>;
   experimental_prepareStep?: CallOptions["prepareStep"];
+  repairToolCall?(request: unknown): PromiseLike<Part | null>;
+  experimental_repairToolCall?: CallOptions["repairToolCall"];
   experimental_activeTools?: readonly string[];
   experimental_transform?: unknown;
   onStepFinish?(step: Step): unknown;
