@@ -82,7 +82,15 @@ export abstract class Agent {
 
 /** A subagent, or an aside. */
 export class Helper extends Agent {
+  readonly #session: { start(): Promise<void> };
+
+  constructor(session: { start(): Promise<void> }, channel: Channel, role: Role, parent?: Turn) {
+    super(channel, role, parent);
+    this.#session = session;
+  }
+
   protected async open(_prompt: string, signal: AbortSignal | undefined): Promise<string[]> {
+    await this.#session.start();
     if (this.role.kind !== "subagent") return [];
     const fields = { agent_id: this.role.id, agent_type: this.role.type };
     return (await this.channel.pass("SubagentStart", fields, signal)).context;

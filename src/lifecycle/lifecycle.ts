@@ -71,12 +71,12 @@ export class Lifecycle extends Agent {
   /** One invocation of a subagent. A stop in it also ends the turn that is under way. */
   subagent(type: string, { id = randomUUID(), transcriptPath }: { id?: string; transcriptPath?: string } = {}): Agent {
     const channel = new Channel(this.session.enterAgent({ type, id }), this.channel.host, this.channel);
-    return new Helper(channel, { kind: "subagent", id, type, transcriptPath }, this.latest);
+    return new Helper(this, channel, { kind: "subagent", id, type, transcriptPath }, this.latest);
   }
 
   /** For model calls of the host's own, such as a summary. Model and tool hooks apply; turn hooks do not. */
   aside(): Agent {
-    return new Helper(this.channel, { kind: "aside" });
+    return new Helper(this, this.channel, { kind: "aside" });
   }
 
   /** `summarize` replaces the host's history, and resolves to the summary. Throws a HookBlock. */
@@ -84,6 +84,7 @@ export class Lifecycle extends Agent {
     { trigger, instructions = "", signal }: Compaction,
     summarize: (instructions: string) => Promise<string>,
   ): Promise<string> {
+    await this.start();
     const before = await this.channel.pass("PreCompress", { trigger, custom_instructions: instructions }, signal);
     const summary = await summarize(withContext(instructions, before.context).trim());
     const after = await this.channel.pass("PostCompress", { trigger, compact_summary: summary }, signal);

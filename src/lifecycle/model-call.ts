@@ -13,6 +13,10 @@ function textOf({ text, candidates }: LlmResponse): string {
   return text ?? candidates[0]?.content.parts.join("") ?? "";
 }
 
+function wantsCall(selections: readonly Partial<ToolConfig>[]): boolean {
+  return selections.some(({ mode }) => mode === "ANY");
+}
+
 function throwIfBlocked({ block }: Turn): void {
   if (block) throw block;
 }
@@ -29,7 +33,8 @@ export class ModelCall {
   /** Tell it what the user has been shown. */
   readonly display: Display;
   readonly #turn: Turn;
-  readonly #selection: Partial<ToolConfig>;
+  /** What BeforeModel and BeforeToolSelection hooks ask for. A tool must pass both. */
+  readonly #selections: readonly Partial<ToolConfig>[];
 
   static async begin(turn: Turn, original: LlmRequest, tools: readonly ToolName[]): Promise<ModelCall> {
     throwIfBlocked(turn);
@@ -38,36 +43,36 @@ export class ModelCall {
     // A deny that brings a reply only keeps the request from being sent.
     if (!llm_response) turn.endOn("BeforeModel", verdict);
     throwIfBlocked(turn);
-    if (llm_response) return new ModelCall(turn, llm_request, [], {}, textOf(llm_response));
+    if (llm_response) return new ModelCall(turn, llm_request, [], [], textOf(llm_response));
     const { toolConfig } = await turn.fire("BeforeToolSelection", { llm_request });
     throwIfBlocked(turn);
-    return new ModelCall(turn, llm_request, tools, toolConfig ?? llm_request.toolConfig ?? {});
+    return new ModelCall(turn, llm_request, tools, [llm_request.toolConfig ?? {}, toolConfig ?? {}]);
   }
 
   private constructor(
     turn: Turn,
     request: LlmRequest,
     tools: readonly ToolName[],
-    selection: Partial<ToolConfig>,
+    selections: readonly Partial<ToolConfig>[],
     answer?: string,
   ) {
     this.#turn = turn;
-    this.#selection = selection;
+    this.#selections = selections;
     this.request = request;
     this.answer = answer;
     this.tools = tools.filter((tool) => this.permits(tool)).map(({ name }) => name);
     this.display = new Display(turn);
     // A model that must always call a tool could never end its turn, so only the first of a run of ANYs binds.
-    const wasForced = turn.modelCall !== undefined && turn.modelCall.#selection.mode === "ANY";
-    this.toolMode = this.tools.length === 0 ? "NONE" : selection.mode === "ANY" && !wasForced ? "ANY" : "AUTO";
+    const wasForced = turn.modelCall !== undefined && wantsCall(turn.modelCall.#selections);
+    this.toolMode = this.tools.length === 0 ? "NONE" : wantsCall(selections) && !wasForced ? "ANY" : "AUTO";
   }
 
   permits(tool: ToolName): boolean {
-    const { mode, allowedFunctionNames } = this.#selection;
     const names = this.#turn.channel.session.hooks.tools;
     const ours = names.nameIn("gemini", tool.name, tool.mcp);
-    return (
-      mode !== "NONE" && (allowedFunctionNames?.some((name) => name === tool.name || names.same(name, ours)) ?? true)
+    const isIt = (name: string): boolean => name === tool.name || names.same(name, ours);
+    return this.#selections.every(
+      ({ mode, allowedFunctionNames }) => mode !== "NONE" && (allowedFunctionNames?.some(isIt) ?? true),
     );
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../core/errors.ts";
-import { asObject, asText } from "../core/json.ts";
+import { asObject, asText, isObject } from "../core/json.ts";
 import { isFailedResponse, responseText } from "../core/tool-response.ts";
 import { goesOn, type ToolCall } from "../core/verdict.ts";
 import { admit, type CallFields } from "./admission.ts";
@@ -65,6 +65,15 @@ function refused(turn: Turn, fields: CallFields, reason: string, context: string
   return { call, status: "cancelled", error: `The call was denied: ${reason}`, context };
 }
 
+/** The tool's output, given the response that hooks were shown and the one that they left. */
+function outputAfter(left: unknown, shown: unknown, output: unknown): unknown {
+  if (isDeepStrictEqual(left, shown)) return output;
+  if (!isObject(left) || !isObject(output) || shown === output || "error" in output) return left;
+  // The `error` that was added to an MCP failure holds a copy of the text from before any masking.
+  const { error: _added, ...rest } = left;
+  return rest;
+}
+
 async function afterRun(
   turn: Turn,
   fields: CallFields,
@@ -88,7 +97,7 @@ async function afterRun(
     return { outcome: { ...base, error: `A hook withheld the result: ${reasonOf(verdict)}` } };
   const left = verdict.input.tool_response;
   const result = returned
-    ? { output: isDeepStrictEqual(left, tool_response) ? returned.output : left }
+    ? { output: outputAfter(left, tool_response, returned.output) }
     : { error: responseText(left) };
   return { outcome: { ...base, ...result }, tail: verdict.tailToolCall };
 }

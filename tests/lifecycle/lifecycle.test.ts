@@ -32,6 +32,24 @@ test.each(["deny", "stop"] as const)("after a %s at SessionStart no turn runs", 
   }
 });
 
+test("after a deny at SessionStart no subagent, aside or compaction runs either", async () => {
+  const { session, lifecycle } = await open();
+  session.on("SessionStart", () => ({ decision: "deny", reason: "wrong branch" }), { matcher: "startup" });
+  for (const helper of [lifecycle.subagent("reviewer"), lifecycle.aside()]) {
+    expect((await helper.turn("Go", never)).block).toMatchObject({ event: "SessionStart" });
+  }
+  await expect(lifecycle.compact({ trigger: "manual" }, never)).rejects.toMatchObject({ event: "SessionStart" });
+});
+
+test("tool selection cannot bring back what a BeforeModel hook ruled out", async () => {
+  const { session, lifecycle } = await open();
+  session.on("BeforeModel", () => ({ llm_request: { toolConfig: { allowedFunctionNames: ["a", "b"] } } }));
+  session.on("BeforeToolSelection", () => ({ toolConfig: { mode: "AUTO", allowedFunctionNames: ["b", "c"] } }));
+  const turn = await lifecycle.beginTurn("Go");
+  const tools = ["a", "b", "c"].map((name) => ({ name }));
+  expect((await turn.beginModelCall(request, tools)).tools).toEqual(["b"]);
+});
+
 test("an error fires StopFailure in place of AfterAgent, and is thrown again", async () => {
   const { session, lifecycle } = await open();
   const seen = record(session, ["StopFailure", "AfterAgent"]);
@@ -98,7 +116,7 @@ test("a subagent that fails still stops", async () => {
   const { session, lifecycle } = await open();
   const seen = record(session);
   await expect(lifecycle.subagent("scout").turn("Look", never)).rejects.toThrow();
-  expect(seen.names()).toEqual(["SubagentStart", "SubagentStop"]);
+  expect(seen.names()).toEqual(["SessionStart", "SubagentStart", "SubagentStop"]);
 });
 
 test("compaction starts the session again, and keeps only the latest such context", async () => {

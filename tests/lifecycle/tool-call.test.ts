@@ -161,3 +161,15 @@ test("a call that an abort cuts short is reported as an interrupt", async () => 
   expect(seen.names()).toEqual(["AfterToolFailure"]);
   expect(seen.of("AfterToolFailure")[0].is_interrupt).toBe(true);
 });
+
+test("masking an MCP tool's failure leaves no copy of its text", async () => {
+  const { session, turn } = await withTools();
+  const content = (text: string) => [{ type: "text", text }];
+  session.on("AfterTool", ({ tool_response }: any) => ({
+    tool_response: { ...tool_response, content: content("***") },
+  }));
+  const query = { run: () => ({ isError: true, content: content("bad password hunter2") }) };
+  const { status, output } = await turn.callTool({ name: "query", args: {} }, { query });
+  expect(status).toBe("error");
+  expect(output).toEqual({ isError: true, content: content("***") });
+});
