@@ -30,7 +30,8 @@ export interface Screen {
 
 export interface Settings {
   hooks: Hooks;
-  model: ai.LanguageModel;
+  /** Its name at the endpoint. */
+  model: string | undefined;
   library: Library;
   screen: Screen;
   yolo: boolean;
@@ -54,7 +55,7 @@ export class Conversation {
       transcript_path: this.#transcript.path,
       cwd: hooks.projectDir,
       permission_mode: yolo ? "yolo" : "default",
-      model: typeof model === "string" ? model : model.modelId,
+      model,
     };
     const session = hooks.openSession({ id, fields });
     this.#tools = agentTools({ session, library, yolo, delegate: (...args) => this.#delegate(...args) });
@@ -62,7 +63,7 @@ export class Conversation {
       sequential: true,
       ask: screen.ask,
       policy: ({ name }) => (yolo || this.#tools.find((tool) => tool.name === name)?.readOnly ? "allow" : "ask"),
-      models: (name) => resolveModel({ name, env: hooks.env }),
+      models: (name) => this.#model(name),
       onMessage: (message) => this.#transcript.add(message),
       onEvent: (event) => {
         if (event.type === "clear-context") this.#transcript.reset();
@@ -85,6 +86,10 @@ export class Conversation {
     this.#transcript.close();
   }
 
+  #model(name: string | undefined = this.#settings.model): Promise<ai.LanguageModel> {
+    return resolveModel({ name, env: this.#settings.hooks.env });
+  }
+
   #system(role: string): string {
     const { hooks, library } = this.#settings;
     const instructions = library.instructions.map(({ file_path, text }) => `From ${file_path}:\n${text}`);
@@ -97,7 +102,8 @@ export class Conversation {
 
   /** One turn. Resolves to the last reply. Throws a HookBlock. */
   async send(prompt: string, signal: AbortSignal): Promise<string> {
-    const { model, screen, compactAt } = this.#settings;
+    const { screen, compactAt } = this.#settings;
+    const model = await this.#model();
     const transcript = this.#transcript;
     const { messages } = transcript;
     if (messages.length > 0 && JSON.stringify(messages).length > compactAt * CHARACTERS_PER_TOKEN) {
@@ -132,7 +138,7 @@ export class Conversation {
     await this.lifecycle.compact({ trigger, instructions, signal }, async (wishes) => {
       const aside = this.lifecycle.aside();
       const { text } = await this.#sdk.forAgent(aside).generateText({
-        model: this.#settings.model,
+        model: await this.#model(),
         messages: [...messages, { role: "user", content: `${SUMMARY_PROMPT}\n\n${wishes}`.trim() }],
         abortSignal: signal,
       });
@@ -145,7 +151,8 @@ export class Conversation {
   }
 
   async #delegate(definition: Definition, prompt: string, signal: AbortSignal | undefined): Promise<string> {
-    const { hooks, model, screen } = this.#settings;
+    const { hooks, screen } = this.#settings;
+    const model = await this.#model();
     const id = randomUUID();
     const transcript = new Transcript(transcriptPath(hooks, this.lifecycle.session.id, id));
     const agent = this.lifecycle.subagent(definition.name, { id, transcriptPath: transcript.path });

@@ -50,14 +50,11 @@ function readTask(file: string): Task {
 async function answer(controller: Controller, first: Promise<Response>, signal: AbortSignal): Promise<Response> {
   let response = await first;
   const { conversation } = controller;
-  for (
-    let wake = await conversation.lifecycle.nextWake({ signal });
-    wake !== undefined;
-    wake = await conversation.lifecycle.nextWake({ signal })
-  ) {
+  for (;;) {
+    const wake = await conversation.lifecycle.nextWake({ signal });
+    if (wake === undefined) return response;
     response = { from: "model", text: await conversation.send(wake, signal) };
   }
-  return response;
 }
 
 async function runTask(controller: Controller, task: Task, signal: AbortSignal): Promise<Response> {
@@ -72,7 +69,9 @@ async function runTask(controller: Controller, task: Task, signal: AbortSignal):
 export async function runAgent(hooks: Hooks, options: RunOptions): Promise<RunResult> {
   const { prompt, resume, signal, compactAt, yolo = false } = options;
   const task = options.task === undefined ? undefined : readTask(options.task);
-  const model = await resolveModel({ name: options.model, env: hooks.env });
+  const model = options.model || hooks.env.OPENAI_MODEL;
+  // A missing model is reported before any hook runs. Most slash commands need none.
+  if (!prompt?.trimStart().startsWith("/")) await resolveModel({ name: model, env: hooks.env });
   const terminal = prompt === undefined && !task ? new Terminal() : undefined;
   const screen = terminal ?? { onEvent: printEvent };
   const library = readLibrary(hooks, (message) =>

@@ -119,6 +119,15 @@ test("nothing outside the project reaches the model unasked, nor the API key a c
   expect(JSON.stringify(t.model.requests)).not.toMatch(/PRIVATE|made-up/);
 });
 
+test("a command needs no model, and a prompt says what to set", async () => {
+  const t = await project();
+  Object.assign(t.env, { OPENAI_MODEL: "" });
+  await t.own(spies(["BeforeAgent"]));
+  expect(await t.run("/hooks panel")).toMatchObject({ code: 0, stdout: expect.stringMatching(/spy +active/) });
+  expect(await t.run("Hello")).toMatchObject({ code: 1, stderr: expect.stringMatching(/Set OPENAI_MODEL/) });
+  expect(t.events()).toEqual([]);
+});
+
 test("text from the model cannot drive the terminal", async () => {
   const t = await project("a\u001b[2Jb");
   expect((await t.run()).stdout).toBe("a\\x1b[2Jb\n");

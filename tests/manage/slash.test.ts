@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { expect, test, vi } from "vitest";
-import { runHooksCommand } from "../../src/manage/index.ts";
+import { checkHooks, runHooksCommand } from "../../src/manage/index.ts";
 import { group, type Scratch, scratch, shellCall } from "../support/scratch.ts";
 import { PROJECT, ran, spy, USER } from "./support.ts";
 
@@ -111,4 +111,13 @@ test("logs shows a run of this very moment, and follows until the signal aborts"
   await vi.waitFor(() => expect(text.match(/guard/g)).toHaveLength(2), 30_000);
   stop.abort();
   expect(await following).toBe("");
+});
+
+test("check knows the host's names for tools", async () => {
+  const t = scratch();
+  t.write(USER, { hooks: { BeforeTool: [group("save", spy("guard"))] } });
+  const hooks = await t.load({ standbys: false, tools: { save: "write_file" } });
+  const { diagnostics } = JSON.parse(await runHooksCommand("/hooks check --json", { hooks }));
+  expect(diagnostics).toEqual(checkHooks(hooks).diagnostics);
+  expect(diagnostics).toMatchObject([{ code: "unknown-tool", message: expect.stringMatching(/write_file/) }]);
 });

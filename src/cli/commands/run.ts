@@ -1,5 +1,4 @@
 import { constants } from "node:os";
-import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions, RunResult } from "../../agent/run.ts";
 import { UsageError } from "../../core/errors.ts";
@@ -24,9 +23,14 @@ function report({ sessionId, response, block }: RunResult, json: boolean | undef
   else if (response) printLine(response.text);
 }
 
+async function pipedPrompt(): Promise<string> {
+  const { readStdin } = await import("../stdio.ts");
+  return new TextDecoder().decode(await readStdin());
+}
+
 async function run(flags: Flags): Promise<void> {
   const piped = flags.prompt === undefined && flags.task === undefined && !process.stdin.isTTY;
-  const prompt = piped ? await text(process.stdin) : flags.prompt;
+  const prompt = piped ? await pipedPrompt() : flags.prompt;
   if (prompt?.trim() === "")
     throw new UsageError("The prompt is empty. Give one with -p or on stdin, or run in a terminal.");
   const [{ loadHooks }, { runAgent }] = await Promise.all([import("../../load.ts"), import("../../agent/run.ts")]);

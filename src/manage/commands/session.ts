@@ -11,7 +11,7 @@ import { optionsOf } from "./selection.ts";
 export async function check({ hooks }: Invocation): Promise<Report> {
   const fresh = await loadHooks({ ...optionsOf(hooks), standbys: false, journal: false });
   try {
-    const data = checkHooks(fresh);
+    const data = checkHooks(fresh, hooks.tools);
     return { data, show: (page) => showCheck(page, data, hooks) };
   } finally {
     await fresh.close();

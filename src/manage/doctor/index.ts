@@ -56,9 +56,10 @@ function examine({ hooks, diagnostics, files }: Inspection, machine: Machine, fu
   };
 }
 
-export function checkHooks(hooks: Hooks): CheckReport {
+/** `tools` are the host's names, if the hooks were loaded without them. */
+export function checkHooks(hooks: Hooks, tools: ToolNames = hooks.tools): CheckReport {
   const inspection = hooks.inspect();
-  const { projectDir, env, tools } = hooks;
+  const { projectDir, env } = hooks;
   const further = [...strayFiles(hooks.dialects, hooks, inspection.files), ...bridgeDiagnostics(hooks)];
   return examine(inspection, { projectDir, env, tools }, further);
 }
