@@ -1,10 +1,10 @@
 // A conversation on disk, one JSON record a line. It is both what hooks read and what a session is resumed from.
-import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ModelMessage } from "ai";
 import * as v from "valibot";
 import { type Message, partsOf } from "../adapters/ai-sdk/sdk.ts";
+import { digestOf } from "../core/digest.ts";
 import { UsageError } from "../core/errors.ts";
 import { asObject, tryParseJson } from "../core/json.ts";
 import { stateDir } from "../core/places.ts";
@@ -23,7 +23,7 @@ const RECORD = v.union([
 ]);
 
 function folderOf({ env, projectDir }: Hooks): string {
-  return join(stateDir(env), "transcripts", createHash("sha256").update(projectDir).digest("hex").slice(0, 16));
+  return join(stateDir(env), "transcripts", digestOf(projectDir).slice(0, 16));
 }
 
 export function transcriptPath(hooks: Hooks, sessionId: string, agentId?: string): string {

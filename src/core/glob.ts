@@ -18,6 +18,35 @@ export function globSource(glob: string): string {
   });
 }
 
+const isPattern = (segment: string): boolean => segment.length <= LONGEST_SEGMENT && /[*?[{]/.test(segment);
+
+/** For one name of a path. A range, a named class or a list within a list is taken for any text. */
+function compileSegment(segment: string): (name: string) => boolean {
+  if (!isPattern(segment)) return (name) => name === segment;
+  const plain = /\{[^}]*\{|\{\w+\.\.\w|\[:/.test(segment) ? segment.replace(/[[{].*[\]}]/s, "*") : segment;
+  const fits = compileRegex(`^${globSource(plain)}$`);
+  const reachesHidden = /^(\{(.*[{,])?)?\./.test(segment);
+  // The folders above the pattern may have such characters in their real names.
+  return (name) => name === segment || ((reachesHidden || !name.startsWith(".")) && fits?.(name) === true);
+}
+
+/** Whether a shell could put a path for the pattern. Both are absolute. Reads no folder. */
+export function compileShellGlob(pattern: string): (path: string) => boolean {
+  const steps = pattern.split(sep).map((segment) => ({ fits: compileSegment(segment), repeats: segment === "**" }));
+  return (path) => {
+    const names = path.split(sep);
+    /** How many of the names the steps so far can stand for. */
+    let counts = new Set([0]);
+    for (const { fits, repeats } of steps) {
+      // A loop over a set also visits what is added to it meanwhile.
+      const next = repeats ? counts : new Set<number>();
+      for (const count of counts) if (count < names.length && fits(names[count] ?? "")) next.add(count + 1);
+      counts = next;
+    }
+    return counts.has(names.length);
+  };
+}
+
 function namesIn(dir: string): string[] {
   try {
     return readdirSync(dir);
@@ -32,13 +61,9 @@ export function expandGlob(pattern: string, cwd: string, skipped?: string): stri
   const { root } = parse(path);
   let found = [root];
   for (const segment of path.slice(root.length).split(sep)) {
-    const isPattern = segment.length <= LONGEST_SEGMENT && /[*?[{]/.test(segment);
-    const fits = isPattern ? compileRegex(`^${globSource(segment)}$`) : undefined;
-    // The folders above the pattern may have such characters in their real names.
-    const wanted = (name: string): boolean =>
-      name === segment ||
-      (name !== skipped && (segment.startsWith(".") || !name.startsWith(".")) && fits?.(name) === true);
-    const names = (dir: string): string[] => (isPattern ? namesIn(dir).filter(wanted) : [segment]);
+    const fits = compileSegment(segment);
+    const wanted = (name: string): boolean => name !== skipped && fits(name);
+    const names = (dir: string): string[] => (isPattern(segment) ? namesIn(dir).filter(wanted) : [segment]);
     found = found.flatMap((dir) => names(dir).map((name) => join(dir, name))).slice(0, MOST_MATCHES);
   }
   return found;

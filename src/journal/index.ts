@@ -1,7 +1,7 @@
+import { groupBy } from "../core/group-by.ts";
 import type { Environment } from "../core/places.ts";
 import type { RunRecord } from "../core/run-record.ts";
 import { entryMaker } from "./entry.ts";
-import { groupBy } from "./group-by.ts";
 import { appendLines } from "./write.ts";
 
 export interface Journal {

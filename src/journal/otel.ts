@@ -34,7 +34,7 @@ export function instrumentHooks(hooks: RunSource, options: TelemetryOptions = {}
       try {
         context.with(parent, report, undefined, entryOf(run));
       } catch {
-        // Such as a function hook's answer that JSON cannot hold. Telemetry never brings a host down.
+        // Telemetry never brings a host down.
       }
     }
   };

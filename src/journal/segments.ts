@@ -1,8 +1,8 @@
 // The journal is one flat folder of numbered files, `<project key>.<number>.jsonl`. They are appended to and deleted,
 // but never renamed or rewritten, so that neither writers nor readers need a lock.
-import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf } from "../core/digest.ts";
 import { codeOf } from "../core/errors.ts";
 import { type Environment, stateDir } from "../core/places.ts";
 
@@ -19,7 +19,7 @@ export interface Segment {
 }
 
 export function keyOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return digestOf(text).slice(0, 16);
 }
 
 export function journalDir(env: Environment): string {

@@ -1,5 +1,5 @@
+import { groupBy } from "../core/group-by.ts";
 import type { JournalEntry } from "./format.ts";
-import { groupBy } from "./group-by.ts";
 
 export interface Statistics {
   runs: number;

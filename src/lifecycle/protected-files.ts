@@ -1,10 +1,9 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import picomatch from "picomatch";
-import { type Entry, isHook } from "../core/hook.ts";
-import { homeDir, isInside, stateDir } from "../core/places.ts";
+import { compileShellGlob } from "../core/glob.ts";
+import { isInside, stateDir } from "../core/places.ts";
 import type { Hooks } from "../engine/api.ts";
-import { scriptsOf } from "../shell/scripts.ts";
+import { coveredFiles } from "../trust/fingerprint.ts";
 import type { Touch } from "./shell-effects.ts";
 
 const MAX_PATH_LENGTH: number = 4096;
@@ -35,20 +34,12 @@ export class ProtectedFiles {
     this.#hooks = hooks;
   }
 
-  #scriptsOf(entry: Entry): string[] {
-    const handler = isHook(entry) ? entry.handler : undefined;
-    if (handler?.type === "module") return [handler.path];
-    if (handler?.type !== "command") return [];
-    const command = handler.args ? [handler.command, ...handler.args] : handler.command;
-    return scriptsOf(command, { HOME: homeDir(this.#hooks.env), ...entry.paths }).map(({ path }) => path);
-  }
-
   /** Those that exist now. */
   get #files(): string[] {
     if (!this.#known) {
       const { projectDir, env } = this.#hooks;
       const { files, hooks } = this.#hooks.inspect();
-      const scripts = hooks.flatMap(({ entry }) => this.#scriptsOf(entry)).map((path) => resolve(projectDir, path));
+      const scripts = hooks.flatMap(({ entry }) => coveredFiles(entry, projectDir, env)).map(({ path }) => path);
       this.#known = [...files, ...scripts, stateDir(env)].filter((path) => this.#hooks.protects(path));
     }
     return this.#known;
@@ -61,11 +52,8 @@ export class ProtectedFiles {
     const direct = places.find((place) => this.#hooks.protects(place));
     if (direct !== undefined) return direct;
     if (glob) {
-      // Stars beyond the first few only cost time: a wider pattern can do no more than ask.
-      const matches = picomatch(
-        places.map((place) => place.replace(/^((?:[^*]*\*){4}).*/s, "$1").replace(/[()]/g, "\\$&")),
-      );
-      return this.#files.find((file) => (whole ? withAncestors(file) : [file]).some((each) => matches(each)));
+      const matches = compileShellGlob(path);
+      return this.#files.find((file) => (whole ? withAncestors(file) : [file]).some(matches));
     }
     return whole ? this.#files.find((file) => places.some((place) => isInside(place, file))) : undefined;
   }

@@ -1,6 +1,7 @@
 // An agent must not switch off its own guards unasked. This is best effort: it reads a call, and cannot see what a
 // program will do. Fingerprints are the real defence, as they catch a changed hook however it was changed.
 import { resolve } from "node:path";
+import { expandHome } from "../core/home-path.ts";
 import { asText } from "../core/json.ts";
 import { homeDir, stateDir } from "../core/places.ts";
 import type { ToolView } from "../core/tool-names.ts";
@@ -41,13 +42,7 @@ export function touchesHooks(hooks: Hooks, call: ToolCall, cwd: string): string 
 
   const files = new ProtectedFiles(hooks);
   for (const touch of touches) {
-    const hit = files.hitBy({
-      ...touch,
-      path: resolve(
-        start,
-        touch.path.replace(/^~(?=\/|$)/, () => home),
-      ),
-    });
+    const hit = files.hitBy({ ...touch, path: resolve(start, expandHome(touch.path, home)) });
     if (hit !== undefined) return `This call may change ${hit}, which decides what hooks do.`;
   }
   return undefined;

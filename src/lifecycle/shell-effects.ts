@@ -34,7 +34,8 @@ const WRITING_OPTIONS: ReadonlyMap<string, RegExp> = new Map([
 const GIT_READERS: string = "status diff log show blame grep ls-files cat-file check-ignore add commit";
 const REMOVERS: string = "rm rmdir unlink shred trash chmod chown find ln";
 const COPIERS: string = "cp mv install rsync";
-const MANAGEMENT: RegExp = /^(trust(-\w+)?|untrust|disable(-all)?|enable(-all)?|install|uninstall|browse|run)$/;
+const MANAGEMENT: RegExp =
+  /^(trust(-\w+)?|untrust|disable(-all)?|enable(-all)?|reload|init|add|install|uninstall|browse|run)$/;
 
 const isOption = ({ text }: Word): boolean => text.startsWith("-");
 const touch = ({ text, glob }: Word, whole: boolean): Touch => ({ path: text, glob, whole });
@@ -53,7 +54,8 @@ function copiedBy(command: SimpleCommand): Touch[] {
   return paths.map((word) => touch(word, !last.startsWith(`${word.text}/`)));
 }
 
-function touchedBy(command: SimpleCommand): Touch[] {
+/** `read` has the heredocs that need no second look. A loop or a wrapper hands the same one to many commands. */
+function touchedBy(command: SimpleCommand, read: Set<string>): Touch[] {
   const {
     program,
     words: [, ...args],
@@ -78,7 +80,11 @@ function touchedBy(command: SimpleCommand): Touch[] {
   // Its operands may come from another command: `find ... | xargs rm`, `rm $(ls ...)`.
   const fed =
     written === undefined || args.some(({ known }) => !known) ? fedBy.flatMap(({ words }) => words.slice(1)) : [];
-  const texts = redirects.filter(({ operator }) => operator.startsWith("<<")).map(({ target }) => target);
+  // To `tee`, a heredoc is what the file is to hold. To other programs it may be code.
+  const texts = redirects
+    .filter(({ operator, target }) => operator.startsWith("<<") && program !== "tee" && !read.has(target.text))
+    .map(({ target }) => target);
+  for (const { text } of texts) read.add(text);
   return [
     ...args.filter((word) => !isOption(word) && word.text !== "").map((word) => touch(word, isWhole(word))),
     ...fed.filter(({ text }) => /[^./]/.test(text)).map((word) => touch(word, removes)),
@@ -98,14 +104,17 @@ function managementIn({ program, words }: SimpleCommand): string | undefined {
 export function effectsOf(line: string | readonly string[], variables: Variables): Effects {
   const { commands } = readCommandLine(line, variables);
   const touches = new Map<string, Touch>();
+  const heredocsByDir = new Map<string | undefined, Set<string>>();
   for (const command of commands) {
+    const heredocs = heredocsByDir.get(command.dir) ?? new Set();
+    heredocsByDir.set(command.dir, heredocs);
     const outputs = writtenPaths({ ...command, program: "", dir: "" }).map((word) => touch(word, false));
     // To run a hook's script is not to change it.
     const run = scriptsOf(
       command.words.map(({ text }) => text),
       variables,
     ).map(({ path }) => path);
-    for (const found of [...outputs, ...touchedBy(command).filter(({ path }) => !run.includes(path))]) {
+    for (const found of [...outputs, ...touchedBy(command, heredocs).filter(({ path }) => !run.includes(path))]) {
       const located = { ...found, path: pathFrom(command.dir ?? "", found.path) };
       touches.set(JSON.stringify(located), located);
     }

@@ -14,7 +14,7 @@ export function variablesOf(entry: Entry, projectDir: string, env: Environment):
 }
 
 /** The command in the form that the bash parser takes. */
-export function commandOf({ command, args, shell }: CommandSpec): string | string[] {
+function commandOf({ command, args, shell }: CommandSpec): string | string[] {
   if (args) return [command, ...args];
   return (shell === undefined ? process.platform === "win32" : isWindowsShell(shell)) ? asPosixLine(command) : command;
 }

@@ -217,3 +217,9 @@ describe("reading", () => {
     expect(statisticsOf(entries.slice(0, 1))).toMatchObject({ p50Ms: 100, p95Ms: 100 });
   });
 });
+
+test("an answer that JSON cannot hold costs no record", async () => {
+  const t = scratch();
+  await record(t, [{ name: "odd", outcome: { kind: "returned", value: { count: 1n } } }, { name: "next" }]);
+  expect(read(t)).toMatchObject([{ name: "odd", stdout: "{ count: 1n }" }, { name: "next" }]);
+});

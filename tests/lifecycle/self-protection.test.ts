@@ -46,6 +46,13 @@ const CHANGES = [
   "npx -y hookrail@latest disable guard",
   "node node_modules/hookrail/dist/bin/hookrail.cjs uninstall claude",
   "true && hookrail untrust",
+  "hookrail reload",
+  "hookrail add audit-log --user",
+  "rm .c*l*a*u*d*/settings.json",
+  "rm **/guard.js",
+  "rm .{qwen,{claude,gemini}}/settings.json",
+  "rm tools/[[:alpha:]]uard.js",
+  "rm tools/{a..z}uard.js",
 ];
 const HARMLESS = [
   "cat .claude/settings.json",
@@ -66,6 +73,9 @@ const HARMLESS = [
   "find . -name '*.log' -delete",
   "find .claude -exec cat {} +",
   "prettier --write .",
+  "rm **/*.json",
+  `rm ${"{?,}".repeat(60)}x`,
+  "tee notes.md <<END\nsee .claude/settings.json\nEND",
   "cat > notes.md <<END\nsee .claude/settings.json\nEND",
 ];
 
@@ -90,4 +100,20 @@ test("writes and edits count in any dialect's names, through links, and from MCP
 test("a project without trusted hooks is left alone", async () => {
   const { shell } = await guarded({ trusted: false });
   expect(CHANGES.filter(shell)).toEqual([]);
+});
+
+test("a folder counts for every script that trust covers", async () => {
+  const t = scratch();
+  t.write("package.json", { scripts: { guard: "node checks/guard" } });
+  t.write("checks/guard.js", "");
+  t.write(".hookrail/settings.json", { hooks: { BeforeTool: [group("shell", command("npm run -s guard"))] } });
+  await t.trust();
+  const hooks = await t.load({ standbys: false });
+  expect(touchesHooks(hooks, { name: "shell", args: { command: "rm -r checks" } }, t.project)).toMatch(/guard\.js/);
+});
+
+test("a heredoc that a loop repeats is read once", async () => {
+  const { shell } = await guarded();
+  const loop = `for i in ${"1 ".repeat(5000)}; do python3 - <<END; done\n${"a.b\n".repeat(50_000)}`;
+  expect(shell(`${loop}tools/guard.js\nEND`)).toBe(true);
 });

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSource } from "../../core/glob.ts";
+import { expandHome } from "../../core/home-path.ts";
 import { isInside } from "../../core/places.ts";
 import { compileRegex } from "../../core/safe-regex.ts";
 import type { Folders } from "./rule.ts";
@@ -53,10 +54,7 @@ export function compilePathRule(specifier: string): (path: string, place: Folder
   }
 
   return (named, place) => {
-    const path = resolve(
-      place.cwd,
-      named.replace(/^~(?=\/|$)/, () => place.home),
-    );
+    const path = resolve(place.cwd, expandHome(named, place.home));
     return holds(path, place, (same) => same) || holds(realPath(path), place, realPath);
   };
 }

@@ -1,6 +1,6 @@
 import { EVENT_NAMES, isEventName, rowOf } from "../../core/events.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { HookInfo } from "../../engine/api.ts";
-import { groupBy } from "../../journal/group-by.ts";
 
 /** An event, or one of its matchers. */
 export interface Branch {

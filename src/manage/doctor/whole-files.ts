@@ -2,6 +2,7 @@
 import { createScanner } from "jsonc-parser";
 import { positionsIn, readTextFile } from "../../config/text-file.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { DIALECTS } from "../../dialects/index.ts";
 import type { HookInfo } from "../../engine/api.ts";
 
@@ -42,7 +43,6 @@ function notStrictJson([first]: readonly HookInfo[]): Diagnostic[] {
 }
 
 export function examineFiles(hooks: readonly HookInfo[]): Diagnostic[] {
-  const byFile = new Map<string, HookInfo[]>();
-  for (const info of hooks) if (!byFile.get(info.entry.file)?.push(info)) byFile.set(info.entry.file, [info]);
+  const byFile = groupBy(hooks, ({ entry }) => entry.file);
   return [...byFile.values()].flatMap((inFile) => [...switchedOff(inFile), ...notStrictJson(inFile)]);
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { JournalEntry } from "../../journal/format.ts";
-import { groupBy } from "../../journal/group-by.ts";
 import type { Statistics } from "../../journal/statistics.ts";
 import type { Panel, PanelHook } from "../panel.ts";
 import type { Page } from "./page.ts";

@@ -1,6 +1,8 @@
 // What a person reads before they trust. Nothing in it is cut.
 import { structuredPatch } from "diff";
 import { canonicalJson, type JsonObject } from "../../core/json.ts";
+import { MASK } from "../../core/secrets.ts";
+import { MISSING } from "../../trust/file-digest.ts";
 import type { CoveredFile, HookRecord } from "../../trust/records.ts";
 import { summaryOf } from "../summary.ts";
 import type { PendingHook, PendingOptions, TrustReport } from "../trust.ts";
@@ -43,14 +45,14 @@ function showChanges(page: Page, before: JsonObject, after: JsonObject): void {
 function showFile(page: Page, { path, digest, text }: CoveredFile, earlier: readonly CoveredFile[] | undefined): void {
   const old = earlier?.find((file) => file.path === path);
   const changed = earlier !== undefined && old?.digest !== digest;
-  const state = digest === "missing" ? "missing" : changed && (old ? "changed" : "new");
+  const state = digest === MISSING ? "missing" : changed && (old ? "changed" : "new");
   const size = text !== undefined && dim(counted(text.trimEnd().split("\n").length, "line"));
   page.field("file", dotted([path, size, state && styled("yellow", state)]));
-  if (!changed || digest === "missing") return;
+  if (!changed || digest === MISSING) return;
   const diff = text === undefined ? "" : diffOf(old?.text ?? "", text);
   showDiff(page, "", diff);
   if (diff === "") page.field("", styled("yellow", "The change cannot be shown here. Read the file."));
-  else if (text?.includes("[redacted]"))
+  else if (text?.includes(MASK))
     page.field("", styled("yellow", "What looks like a secret is masked. Read the file too."));
 }
 

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import * as v from "valibot";
 import type { HookEvent } from "../../../core/answer.ts";
 import { EVENT_NAMES } from "../../../core/events.ts";
+import { expandHome } from "../../../core/home-path.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { stateDir } from "../../../core/places.ts";
 import { maskSecrets } from "../../../core/secrets.ts";
@@ -59,12 +60,7 @@ export function auditLog(options: AuditLogOptions = {}): HookHandlers {
       failed,
     };
     const folder =
-      dir === undefined
-        ? join(stateDir(process.env), "audit")
-        : resolve(
-            projectDir,
-            dir.replace(/^~(?=\/)/, () => home),
-          );
+      dir === undefined ? join(stateDir(process.env), "audit") : resolve(projectDir, expandHome(dir, home));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     appendFileSync(join(folder, `${time.slice(0, 10)}.jsonl`), `${JSON.stringify(line)}\n`, { mode: 0o600 });
   }
