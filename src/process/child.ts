@@ -26,7 +26,9 @@ export interface Job {
 export type Ending =
   | { kind: "exited"; code: number }
   | { kind: "signalled"; signal: string }
-  | { kind: "timed-out" | "aborted" | "too-much-output" }
+  | { kind: "timed-out" | "aborted" }
+  /** `code` if it went on to exit. */
+  | { kind: "too-much-output"; code?: number }
   | { kind: "not-started"; error: unknown };
 
 export type Finished = Ending & { stdout: string; stderr: string };
@@ -111,7 +113,8 @@ export class Child {
         clearTimeout(trailing);
         signal?.removeEventListener("abort", onAbort);
         const [stdout = "", stderr = ""] = this.#outputs.map((output) => output.take());
-        resolve({ ...ending, stdout, stderr });
+        const tooMuch = ending.kind === "exited" && this.#outputs.some((output) => output.overflowed);
+        resolve({ ...(tooMuch ? { kind: "too-much-output", code: ending.code } : ending), stdout, stderr });
         this.#letGo(ending);
       };
       const onAbort = (): void => finish({ kind: "aborted" });
@@ -121,7 +124,7 @@ export class Child {
       const deadline = finishAfter(timeoutMs);
       signal?.addEventListener("abort", onAbort);
       this.#onChange = () => {
-        if (this.#outputs.some((output) => output.overflowed)) return finish({ kind: "too-much-output" });
+        if (this.#outputs.some((output) => output.runaway)) return finish({ kind: "too-much-output" });
         if (!this.#ending) return;
         if (!endedItself(this.#ending) || this.#outputs.every((output) => output.ended)) finish(this.#ending);
         else trailing ??= finishAfter(relaysOutput ? RELAYED_OUTPUT_MS : TRAILING_OUTPUT_MS);

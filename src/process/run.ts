@@ -10,7 +10,7 @@ export type ProcessResult = Finished & { queuedMs: number };
 export const ABORTED: Finished = { kind: "aborted", stdout: "", stderr: "" };
 
 /**
- * Runs a program to its own exit, without a shell. Never rejects. On timeout, abort, too much output or the host's
+ * Runs a program to its own exit, without a shell. Never rejects. On timeout, abort, endless output or the host's
  * death, its whole process group is ended; otherwise its background children are left alone.
  */
 export function runProcess(request: ProcessRequest): Promise<ProcessResult> {

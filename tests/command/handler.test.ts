@@ -64,9 +64,18 @@ describe("missing scripts", () => {
     "cd . && python3 gone.py && sh here.sh",
     "true; cat | python3 gone.py",
     "bash -c 'python3 gone.py'",
+    'python3 "${UNSET}/gone.py"',
+    'python3 "$(dirname "$HOME")/gone.py"',
+    "$(command -v python3) gone.py",
+    "npm run -s guard",
+    "sh gone.sh; exit $?",
+    "python3 gone.py || exit $?",
+    "python3 hooks/gone.*",
+    "perl gone.pl",
   ])("%s is a failure", async (line) => {
     const t = scratch();
     t.write("here.sh", "exit 2");
+    t.write("package.json", { scripts: { guard: "python3 gone.py" } });
     const { failure } = await handlerIn(t).run(line);
     expect(failure).toEqual({ kind: "missing-script", message: expect.stringContaining("gone.") });
   });
@@ -80,10 +89,14 @@ describe("missing scripts", () => {
     "python3 gone.py || exit 2",
     "if [ -f gone.py ]; then python3 gone.py; else echo gone.py not found >&2; exit 2; fi",
     "node guard",
+    "test -f gone.py || { echo 'gone.py not found' >&2; exit 2; }; python3 gone.py",
+    'sh "$UNSET/gone.sh"; sh here.sh',
+    "sh closed.sh",
   ])("%s still denies", async (line) => {
     const t = scratch();
     t.write("here.sh", "exit 2");
     t.write("guard.js", "process.exit(2)");
+    t.write("closed.sh", "python3 gone.py || exit 2");
     expect(await handlerIn(t).run(line)).toMatchObject({ kind: "exited", code: 2 });
   });
 
@@ -106,6 +119,12 @@ test("a hook follows the event's folder only if it may, the folder exists, and i
   expect(await where("sh $PROJECT_DIR/where.sh")).toBe(t.path("web"));
   expect(await where("sh where.sh")).toBe(t.project);
   expect(await where('sh "$PWD/where.sh"')).toBe(t.project);
+  t.write("web/Makefile", "");
+  t.write("web/mine.py", "");
+  for (const line of ["npm run lint", "make lint", "python3 -m mine", "for f in *.sh; do sh $f; done"]) {
+    expect(await where(`pwd; exit; ${line}`)).toBe(t.project);
+  }
+  expect(await where("pwd; exit; python3 -m pytest")).toBe(t.path("web"));
   expect(await where("pwd", { cwd: t.path("gone") })).toBe(t.project);
   expect(await where("pwd", { followsCwd: false })).toBe(t.project);
 });
@@ -144,6 +163,16 @@ test.each([false, true])("stdio can be opened by name, as with real pipes (stand
 
 test("output that is relayed may trail the exit", async () => {
   expect((await handlerIn(scratch()).run("exec > >(sleep 0.2; cat); echo deny")).stdout).toBe("deny\n");
+});
+
+test("too much output does not cost a deny", async () => {
+  const { run } = handlerIn(scratch());
+  const flood = "head -c 20000000 /dev/zero";
+  expect((await run(`${flood}; exit 2`)).code).toBe(2);
+  for (const line of [`${flood} >&2; echo deny`, `${flood}; echo; echo deny`]) {
+    const { failure, stdout } = await run(line);
+    expect([failure.kind, stdout.slice(-5)]).toEqual(["too-much-output", "deny\n"]);
+  }
 });
 
 test("each way of failing has its own kind", async () => {

@@ -51,6 +51,7 @@ function outcomeOf(result: Finished, plan: Plan, timeoutMs: number): Outcome & {
     case "aborted":
       return aborted();
     case "too-much-output":
+      if (result.code === 2) return { ...result, kind: "exited", code: 2 };
       return failed("too-much-output", `printed more than ${inMib(MAX_OUTPUT_BYTES)}`);
   }
 }

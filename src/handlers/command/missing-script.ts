@@ -1,36 +1,51 @@
-// Python and dash exit 2 for a script that is not there, which would read as a deny.
+// Python, Perl and dash exit 2 for a script that is not there, which would read as a deny.
 import { basename } from "node:path";
-import { statOf } from "../../process/find-program.ts";
+import { pathFrom, statOf } from "../../process/find-program.ts";
 import { readCommandLine } from "../../shell/commands.ts";
+import type { SimpleCommand } from "../../shell/simple-command.ts";
 import type { Plan } from "./plan.ts";
 
-const COMPLAINT: RegExp = /No such file|can(no|')t (open|find)|not (found|recognized)/i;
+const ANY_COMPLAINT: RegExp = /No such file|can(no|')t (open|find)|not (found|recognized)/i;
+/** In the interpreters' own words, which a hook's message about a missing file is not. */
+const EXIT_2_COMPLAINTS: readonly RegExp[] = [
+  /: can't open file ['"](.+)['"]: \[Errno 2\]/,
+  /: \d+: (?:\.: )?(?:cannot open (.+): No such file|Can't open (.+))/,
+  /^Can't open perl script "(.+)": No such file/,
+];
 /** Programs around a script that have no verdict of their own. */
 const PLUMBING: RegExp = /^(cd|cat|echo|printf|exec|env|export|set|timeout)$/;
 
 /** The absent script that explains why the command failed. If the failure could be the hook's own answer, none. */
-export function missingScript(
-  { source, scripts, invocation }: Plan,
-  code: number | undefined,
-  stderr: string,
-): string | undefined {
-  const missing = scripts.filter((path) => !statOf(path));
-  if (missing.length === 0) return undefined;
-
+export function missingScript(plan: Plan, code: number | undefined, stderr: string): string | undefined {
+  const missing = plan.scripts.filter((path) => !statOf(path));
   const lines = stderr.slice(-4096).trim().split("\n");
-  // A complaint that other output followed did not end the command.
-  const complaints = (code === 2 ? lines.slice(-1) : lines).filter((line) => COMPLAINT.test(line));
-  const blamed = missing.find((path) => complaints.some((line) => line.includes(basename(path))));
-  if (code !== 2 && code !== undefined && code !== 127) return blamed;
+  if (code === 2) return behindExit2(plan, missing, lines.at(-1) ?? "");
+  if (code === undefined) return missing[0];
+  return missing.find((path) => lines.some((line) => ANY_COMPLAINT.test(line) && line.includes(basename(path))));
+}
 
-  const { commands } = readCommandLine(source, invocation.env);
-  const actors = commands.filter(({ program }) => !PLUMBING.test(program));
-  // With stderr silenced there is no complaint to go by, but a lone interpreter cannot have run anything.
-  if (actors.length === 1 && missing.length === scripts.length && stderr.trim() === "") {
-    return code === 2 && !/^(python|(da)?sh$)/.test(actors[0]?.program ?? "") ? undefined : missing[0];
+function behindExit2({ source, scripts, invocation }: Plan, missing: string[], lastLine: string): string | undefined {
+  const complaint = EXIT_2_COMPLAINTS.map((pattern) => pattern.exec(lastLine)).find(Boolean);
+  if (!complaint && (lastLine !== "" || missing.length === 0)) return undefined;
+  const actors = readCommandLine(source, invocation.env).commands.filter(hasVerdict);
+  const noScriptRan = missing.length === scripts.length;
+  if (!complaint) {
+    // With stderr silenced there is nothing to go by, but a lone interpreter cannot have run anything.
+    const lone = actors.length === 1 && /^(python|(da)?sh$)/.test(actors[0]?.program ?? "");
+    return lone && noScriptRan ? missing[0] : undefined;
   }
-  if (blamed === undefined || code !== 2) return blamed;
+
+  const named = complaint[1] ?? complaint[2] ?? "";
+  const script = missing.find((path) => basename(path) === basename(named)) ?? pathFrom(invocation.cwd, named);
+  if (statOf(script)) return undefined;
+  const namesIt = ({ words }: SimpleCommand): boolean => words.some(({ text }) => basename(text) === basename(script));
   const stopsAtFailure = typeof source !== "string" || !/[;\n]|\|\|/.test(source.trim());
-  const runsLast = actors.at(-1)?.words.some(({ text }) => basename(text) === basename(blamed));
-  return stopsAtFailure || runsLast ? blamed : undefined;
+  // Named elsewhere, as in package.json. A script that did run may have chosen to deny without its helper.
+  if (!actors.some(namesIt)) return stopsAtFailure && noScriptRan ? script : undefined;
+  return stopsAtFailure || actors.slice(-1).some(namesIt) ? script : undefined;
+}
+
+function hasVerdict({ program, words }: SimpleCommand): boolean {
+  const passesCodeOn = program === "exit" && (words[1]?.text ?? "$?") === "$?";
+  return !passesCodeOn && !PLUMBING.test(program);
 }

@@ -9,7 +9,7 @@ import type { KeyedCommand } from "../../process/launcher.ts";
 import { stampOf } from "../../process/stamp.ts";
 import { replaceReferences } from "../../shell/placeholders.ts";
 import { plainCommand } from "../../shell/plain.ts";
-import { scriptsOf } from "../../shell/scripts.ts";
+import { type Target, targetsOf } from "../../shell/scripts.ts";
 import { asPosixLine } from "../../shell/windows.ts";
 import type { Launch } from "../handler.ts";
 import { codeOfCommand, withRealPipes } from "./real-pipes.ts";
@@ -26,7 +26,8 @@ export interface Plan extends KeyedCommand, Pick<Call, "source"> {
   /** The absolute paths of the scripts that it names, and their state when the plan was made. */
   scripts: string[];
   stamp: string;
-  namesRelativeScript: boolean;
+  /** What it runs from wherever it starts. */
+  relativeTargets: Target[];
   relaysOutput: boolean;
 }
 
@@ -41,9 +42,12 @@ export function planOf(launch: Launch<CommandSpec>): Plan {
     last?.invocation.cwd === cwd && stampOf(last.scripts) === last.stamp ? last : makePlan(launch, cwd);
 
   plans.atRoot = planIn(projectDir, plans.atRoot);
-  if (!hook.handler.followsCwd || launch.cwd === projectDir || plans.atRoot.namesRelativeScript) return plans.atRoot;
+  if (!hook.handler.followsCwd || launch.cwd === projectDir) return plans.atRoot;
   const cwd = resolve(projectDir, launch.cwd);
-  if (!statOf(cwd)?.isDirectory()) return plans.atRoot;
+  // Trust covers the files at the root, so another folder's must not run in their place.
+  const dependsOnFolder = ({ kind, path }: Target): boolean =>
+    kind !== "possible" || [projectDir, cwd].some((folder) => statOf(pathFrom(folder, path)));
+  if (plans.atRoot.relativeTargets.some(dependsOnFolder) || !statOf(cwd)?.isDirectory()) return plans.atRoot;
   plans.elsewhere = planIn(cwd, plans.elsewhere);
   return plans.elsewhere;
 }
@@ -52,8 +56,8 @@ function makePlan(launch: Launch<CommandSpec>, cwd: string): Plan {
   const { once, event, background } = launch.hook;
   const { invocation, source, words } = callOf(launch, cwd);
   // Without PWD, a script under $PWD or $(pwd) counts as relative.
-  const named = scriptsOf(source, { ...invocation.env, PWD: undefined }).map(({ path }) => path);
-  const scripts = named.map((path) => pathFrom(cwd, path));
+  const targets = targetsOf(source, { ...invocation.env, PWD: undefined });
+  const scripts = targets.filter(({ kind }) => kind === "script").map(({ path }) => pathFrom(cwd, path));
   const stamp = stampOf(scripts);
   const code = codeOfCommand(invocation, scripts);
   const piped = withRealPipes(invocation, code);
@@ -65,7 +69,7 @@ function makePlan(launch: Launch<CommandSpec>, cwd: string): Plan {
     source,
     scripts,
     stamp,
-    namesRelativeScript: named.some((path) => !isAbsolute(path)),
+    relativeTargets: targets.filter(({ path }) => !isAbsolute(path)),
   };
 }
 
