@@ -1,5 +1,6 @@
 import { goesOn } from "../core/verdict.ts";
 import { reasonOf } from "./channel.ts";
+import { withoutContextTags } from "./context.ts";
 import { failedResponse } from "./tool-call.ts";
 import type { ToolOutcome } from "./tool-types.ts";
 import type { Turn } from "./turn.ts";
@@ -22,6 +23,8 @@ export async function closeBatch(turn: Turn, outcomes: readonly ToolOutcome[]): 
     tool_response: error === undefined ? output : failedResponse(error),
   }));
   const verdict = await turn.fire("PostToolBatch", { tool_calls });
-  const error = goesOn(verdict.decision) ? undefined : `A hook withheld the result: ${reasonOf(verdict)}`;
+  const error = goesOn(verdict.decision)
+    ? undefined
+    : `A hook withheld the result: ${withoutContextTags(reasonOf(verdict))}`;
   return { error, context: verdict.context };
 }

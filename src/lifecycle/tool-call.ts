@@ -6,7 +6,7 @@ import { isFailedResponse, responseText } from "../core/tool-response.ts";
 import { goesOn, type ToolCall } from "../core/verdict.ts";
 import { admit, type CallFields } from "./admission.ts";
 import { reasonOf } from "./channel.ts";
-import { withContext } from "./context.ts";
+import { withContext, withoutContextTags } from "./context.ts";
 import { expectFileChange } from "./file-change.ts";
 import type { HostTool, Toolbox, ToolOutcome, ToolRequest } from "./tool-types.ts";
 import type { Turn } from "./turn.ts";
@@ -29,7 +29,7 @@ interface Run {
 
 /** A result as text for the model, with its context. */
 export function textForModel({ output, error, context }: ToolOutcome): string {
-  return withContext(error ?? responseText(output), context);
+  return withContext(withoutContextTags(error ?? responseText(output)), context);
 }
 
 export function failedResponse(message: string): unknown {

@@ -1,10 +1,23 @@
 import { inContextTag } from "../../core/text.ts";
-import { type BatchOutcome, withContext } from "../../lifecycle/index.ts";
+import { withContext, withoutContextTags } from "../../lifecycle/context.ts";
+import type { BatchOutcome } from "../../lifecycle/index.ts";
 import { type Message, type Part, partsOf, type ToolOutput, textOf } from "./sdk.ts";
 
 export function outputText({ type, value, reason }: ToolOutput): string {
   if (type === "content") return textOf(value as Part[]);
   return typeof value === "string" ? value : (reason ?? JSON.stringify(value) ?? "");
+}
+
+export function outputWithoutTags(output: ToolOutput): ToolOutput {
+  const { type, value } = output;
+  if (type === "content") {
+    const escapedPart = (part: Part): Part => (part.text ? { ...part, text: withoutContextTags(part.text) } : part);
+    return { ...output, value: (value as Part[]).map(escapedPart) };
+  }
+  if (typeof value === "string") return { ...output, value: withoutContextTags(value) };
+  const json = JSON.stringify(value) ?? "";
+  const escaped = withoutContextTags(json);
+  return escaped === json ? output : { ...output, value: JSON.parse(escaped) };
 }
 
 export function outputWithContext(output: ToolOutput, context: readonly string[]): ToolOutput {

@@ -1,7 +1,7 @@
 // A tool without `execute` is run by the host, after the SDK has returned. Its calls are guarded on their way out.
 import { asObject, tryParseJson } from "../../core/json.ts";
 import { admit } from "../../lifecycle/admission.ts";
-import { withContext } from "../../lifecycle/index.ts";
+import { withContext, withoutContextTags } from "../../lifecycle/context.ts";
 import { type Feedback, feedbackCall, isFeedback } from "./feedback.ts";
 import type { StepSetup } from "./model.ts";
 import type { Part, Tool } from "./sdk.ts";
@@ -22,7 +22,7 @@ export async function guardHostCall({ setup, turn, tools }: Guarding, part: Part
     : { fields: undefined, context: [], refusal: "Its arguments are not a JSON object." };
   if (refusal !== undefined) {
     turn.channel.emit({ type: "tool-denied", call: { name: toolName, args: input ?? {} }, reason: refusal });
-    const reason = withContext(`The call was denied: ${refusal}`, context);
+    const reason = withContext(`The call was denied: ${withoutContextTags(refusal)}`, context);
     return feedbackCall({ reason, denied: { toolName, input: input ?? {} } });
   }
   if (turn.listens("AfterTool")) {

@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { responseText } from "../../core/tool-response.ts";
 import { type HostTool, type ToolOutcome, type Turn, textForModel } from "../../lifecycle/index.ts";
-import { outputWithContext } from "./amendments.ts";
+import { outputWithContext, outputWithoutTags } from "./amendments.ts";
 import { answeredIn, callOf, hostPermission } from "./approvals.ts";
 import type { Setup } from "./options.ts";
 import { lastOf, withProgress } from "./progress.ts";
@@ -130,6 +130,6 @@ export class HookedTools {
       converted = await tool.toModelOutput({ ...result, input: tool === called ? result.input : outcome?.call.args });
     else if (typeof output === "string") converted = { type: "text", value: output };
     else converted = { type: "json", value: JSON.parse(JSON.stringify(output) ?? "null") };
-    return outputWithContext(converted, outcome?.context ?? []);
+    return outputWithContext(outputWithoutTags(converted), outcome?.context ?? []);
   }
 }
