@@ -15,6 +15,8 @@ export interface Mention {
 }
 
 const RUN_BY_NAME: RegExp = /\.(pyw?|ps1|bat)$/i;
+const SCRIPT_NAME: RegExp = /\.(pyw?|[cm]?[jt]s|(ba|z)?sh|rb|pl|php|lua|ps1)$/i;
+const isFed = ({ text }: Word): boolean => text.startsWith("<(") || isAmong(text, "- /dev/stdin");
 const isPath = ({ text }: Word): boolean => (text.includes("/") && !text.startsWith("@")) || /^[A-Za-z]:\\/.test(text);
 const looksLikeFile = ({ text }: Word): boolean => /[./]/.test(text) && !/^(\w{2,}:|@)/.test(text);
 
@@ -62,13 +64,19 @@ function interpreted(interpreter: Interpreter, command: SimpleCommand, args: rea
       ...preloaded,
       ...mention(/^(\$\(|`)/.test(code.text) ? fedFiles({ ...command, redirects: [] }) : [], false),
     ];
-  if (!operand || isAmong(operand.text, "- /dev/stdin") || (hasOption(read, "-s") && isAmong("-s", interpreter.idle))) {
+  if (!operand || isFed(operand) || (hasOption(read, "-s") && isAmong("-s", interpreter.idle))) {
     return [...preloaded, ...mention(fedFiles(command), false)];
   }
   if (hasOption(read, interpreter.idle)) return preloaded;
   // For a program with subcommands, or for Java, a bare word may as well be a subcommand or a class.
   const unsure = !looksLikeFile(operand) && (subcommands !== undefined || isAmong(command.program, "java swift"));
   return [...preloaded, ...mention([operand], unsure || /^\w{2,}:/.test(operand.text))];
+}
+
+/** In `"$PYTHON" guard.py`, the program is most likely an interpreter. */
+function scriptOfUnknownProgram(program: string, args: readonly Word[]): Mention[] {
+  const [word] = /[$`)}]/.test(program) ? readArguments(args).operands : [];
+  return word && SCRIPT_NAME.test(word.text) ? [{ word, possible: true }] : [];
 }
 
 /** Files that variables make a program load, or find in place of another. */
@@ -93,7 +101,10 @@ export function mentionsIn(command: SimpleCommand): Mention[] {
   const [name, ...args] = command.words;
   if (!name) return [];
   const { program } = command;
-  if (isAmong(name.text, ". source")) return args.slice(0, 1).map((word) => ({ word, sourced: true }));
+  if (isAmong(name.text, ". source")) {
+    const files = args[0] && isFed(args[0]) ? fedFiles(command) : args.slice(0, 1);
+    return files.map((word) => ({ word, sourced: true }));
+  }
   if (name.text === "eval") return fedFiles(command).map((word) => ({ word, sourced: true }));
   // These hand a Python file to an interpreter, so it need not be executable.
   const direct = isPath(name) && !(isAmong(command.wrapper ?? "", "uv pipx pdm") && RUN_BY_NAME.test(name.text));
@@ -103,7 +114,7 @@ export function mentionsIn(command: SimpleCommand): Mention[] {
     return file ? [...itself, { word: { ...file, text: file.text.replaceAll("\\", "/") } }] : itself;
   }
   const interpreter = interpreterOf(program);
-  if (!interpreter) return itself;
+  if (!interpreter) return [...itself, ...scriptOfUnknownProgram(program, args)];
   const found = interpreted(interpreter, command, args);
   // `node .../hookrail.cjs exec FILE` runs both.
   const cli = found.find(({ word }) => programName(word.text) === "hookrail.cjs")?.word;

@@ -23,6 +23,8 @@ export type Target =
   /** `path` is the folder from which the package manager looks. */
   | { kind: "package-script"; path: string; name: string; workspaces: boolean };
 
+const MOST_EARLIER_DIRS: number = 8;
+
 /** A placeholder that the shell would leave alone, as in single quotes, still means its path. */
 function withPlaceholder(text: string, variables: Variables): string {
   return text.startsWith("$") ? expandPlaceholders(text, variables) : text;
@@ -66,11 +68,30 @@ function targetsIn(command: SimpleCommand, variables: Variables): Target[] {
   return targets;
 }
 
+/** What each command runs if a `cd` before it has failed or was passed over. */
+function targetsWithoutCd(commands: readonly SimpleCommand[], variables: Variables): Target[] {
+  const dirs = new Set([""]);
+  return commands.flatMap((command) => {
+    const earlier = command.dir === "" ? [] : [...dirs].filter((dir) => dir !== command.dir);
+    if (command.dir !== undefined && dirs.size < MOST_EARLIER_DIRS) dirs.add(command.dir);
+    return earlier
+      .flatMap((dir) => targetsIn({ ...command, dir }, variables))
+      .map((target) =>
+        target.kind === "script" ? { kind: "possible", path: target.path, resolves: target.resolves } : target,
+      );
+  });
+}
+
 /** An array is a program and its arguments, in which `${NAME}` is filled in as plain text. */
 export function targetsOf(command: string | readonly string[], variables: Variables): Target[] {
   const fill = (text: string): string => text.replace(/\$\{\w+\}/g, (name) => withPlaceholder(name, variables));
   const { commands } = readCommandLine(typeof command === "string" ? command : command.map(fill), variables);
-  const targets = commands.flatMap((found) => targetsIn(found, variables));
+  // A chain of nothing but `&&` ends where a `cd` fails.
+  const outlastsCd = /[;\n]|\|\|/.test([command].flat().join(" "));
+  const targets = [
+    ...commands.flatMap((found) => targetsIn(found, variables)),
+    ...(outlastsCd ? targetsWithoutCd(commands, variables) : []),
+  ];
   return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
 }
 
