@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type EventName, isToolEvent, rowOf } from "../core/events.ts";
+import { UsageError } from "../core/errors.ts";
+import { COMMON_FIELDS, type EventName, isToolEvent, rowOf } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { asObject, asText, type JsonObject } from "../core/json.ts";
+import { didYouMean } from "../core/suggest.ts";
 import { spellingOf, type ToolKind } from "../core/tool-table.ts";
 import type { Hooks, Session } from "../engine/api.ts";
 import { candidateFor, matcherOf } from "../engine/hook-index.ts";
@@ -38,8 +40,22 @@ function mockCall(hooks: Hooks, overrides: JsonObject): JsonObject {
   return { tool_name: name, tool_input: hooks.tools.retarget(call, name).args };
 }
 
+/** With a misplaced or misspelt key, the hooks would judge the mock's own value, and a test could pass by accident. */
+function checkOverrides(event: EventName, overrides: JsonObject): void {
+  const { fields } = rowOf(event);
+  const known = [...Object.keys({ ...fields, ...COMMON_FIELDS }), "hook_event_name", "timestamp"];
+  const stray = Object.keys(overrides).find((key) => !known.includes(key));
+  const mocked = Object.keys(fields).filter((key) => fields[key]?.required && !Object.hasOwn(overrides, key));
+  if (stray === undefined || mocked.length === 0) return;
+  const nested = mocked.includes("tool_input") ? ' A tool\'s arguments go in {"tool_input": {...}}.' : "";
+  throw new UsageError(
+    `${event} has no field "${stray}".${didYouMean(stray, known) || nested} To send it anyway, give ${mocked.join(" and ")} too.`,
+  );
+}
+
 /** Realistic fields for the event. A tool's arguments suit the `tool_name` in the overrides, and the other way round. */
 export function mockInput(hooks: Hooks, event: EventName, overrides: JsonObject = {}): JsonObject {
+  checkOverrides(event, overrides);
   const mock: JsonObject = mockEvents(hooks.projectDir)[event];
   const request = asObject(overrides.llm_request);
   return {

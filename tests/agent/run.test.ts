@@ -135,6 +135,7 @@ test("text from the model cannot drive the terminal", async () => {
 
 test.each([
   [["-p", " "], /prompt is empty/],
+  [["Fix it"], /with -p/],
   [["-p", "/compat"], /compact/],
   [["-p", "x", "--resume"], /no session to resume/],
   [["-p", "/delete ../x"], /No session of this project/],

@@ -136,3 +136,30 @@ test("no command and no matcher makes it throw", () => {
   });
   fc.assert(property, { seed: 13, numRuns: 1000 });
 });
+
+test("a prompt hook without a model is reported where hookrail is what runs it", async () => {
+  const t = scratch();
+  const judge = { type: "prompt", prompt: "Is it safe?" };
+  expect(await findings(scratch(), "claude", judge)).toEqual([]);
+  expect(await findings(t, "hookrail", judge)).toEqual(only(/warning no-model.*deny every call/));
+  Object.assign(t.env, { OPENAI_MODEL: "any", OPENAI_API_KEY: "made-up" });
+  expect(await findings(t, "hookrail", judge)).toEqual([]);
+});
+
+test.each([
+  ["sh g.sh", ["project-script"]],
+  ['sh "$HOOKRAIL_PROJECT_DIR/g.sh"', ["project-script"]],
+  ["sh ~/g.sh", []],
+])("a user's hook that runs %s", async (line, codes) => {
+  const t = scratch();
+  for (const file of ["g.sh", "~/g.sh"]) t.write(file, "");
+  t.write("~/.hookrail/settings.json", { hooks: { BeforeTool: [group("shell", command(line))] } });
+  expect(checkHooks(await t.load()).diagnostics.map(({ code }) => code)).toEqual(codes);
+});
+
+test.each<[Dialect, string]>([
+  ["hookrail", "Bash|Write"],
+  ["codely", "task|search_file_content|delegate_to_agent"],
+])("%s knows the aliases %s", async (dialect, matcher) => {
+  expect(await findings(scratch(), dialect, command("true"), matcher)).toEqual([]);
+});

@@ -121,3 +121,15 @@ test("check knows the host's names for tools", async () => {
   expect(diagnostics).toEqual(checkHooks(hooks).diagnostics);
   expect(diagnostics).toMatchObject([{ code: "unknown-tool", message: expect.stringMatching(/write_file/) }]);
 });
+
+test("mock input refuses a key that would leave the mock's own value to be judged", async () => {
+  const t = scratch();
+  t.write(USER, settings(spy("guard")));
+  t.write("cases.json", [{ event: "BeforeTool", input: { command: "npm publish" }, expect: "continue" }]);
+  const { slash } = await host(t);
+  expect(await slash("test --cases cases.json")).toMatch(/no field "command".*"tool_input".*1 failed/s);
+  expect(await slash('test guard {"command":"npm publish"}')).toMatch(/no field "command"/);
+  expect(await slash('dry-run BeforeAgent {"promt":"Hi"}')).toMatch(/Did you mean "prompt"/);
+  expect(ran(t)).toEqual([]);
+  expect(await slash('test guard {"tool_name":"shell","tool_input":{},"team":"a"}')).toContain('"team":"a"');
+});

@@ -136,3 +136,13 @@ test("audit-log appends a masked line for each event, for its owner alone", asyn
   ]);
   expect(statSync(t.path(files[0] ?? "")).mode & 0o077).toBe(0);
 });
+
+test("add and trust say when an agent's install must be run again", async () => {
+  const t = scratch();
+  expect((await t.cli(["add", "dangerous-commands"])).stdout).not.toMatch(/hookrail install/);
+  await t.trust();
+  await t.cli(["install", "claude"]);
+  expect((await t.cli(["add", "secret-masking"])).stdout).toMatch(/PostToolUse.*hookrail install claude/);
+  expect((await t.cli(["trust-project"])).stdout).toMatch(/PostToolUse.*hookrail install claude/);
+  expect((await t.cli(["init"])).stdout).not.toMatch(/Add a hook/);
+});

@@ -28,7 +28,8 @@ async function pipedPrompt(): Promise<string> {
   return new TextDecoder().decode(await readStdin());
 }
 
-async function run(flags: Flags): Promise<void> {
+async function run(flags: Flags, { args }: Command): Promise<void> {
+  if (args.length > 0) throw new UsageError('Give the prompt with -p, in quotes: hookrail run -p "Fix the test".');
   const piped = flags.prompt === undefined && flags.task === undefined && !process.stdin.isTTY;
   const prompt = piped ? await pipedPrompt() : flags.prompt;
   if (prompt?.trim() === "")
@@ -69,5 +70,6 @@ export function register(program: Command): void {
       positive(MAX_TIMEOUT_MS / 1000),
       60,
     )
+    .allowExcessArguments()
     .action(run);
 }

@@ -1,3 +1,4 @@
+import { staleInstalls } from "../stale-installs.ts";
 import { summaryOf } from "../summary.ts";
 import { confirm, render, terminalOf } from "../terminal.ts";
 import { untrust as forget, trustFolder as grantFolder, pendingTrust, type TrustReport } from "../trust.ts";
@@ -62,6 +63,7 @@ export async function trust(call: Invocation): Promise<Report> {
   // What was shown came from the files as they are now, which a running session may not have read yet.
   await hooks.reload();
   const optionsWait = hooks.inspect().diagnostics.some(({ code }) => code === "untrusted-options");
+  const stale = staleInstalls(hooks);
   return {
     data: dataOf(report),
     show(page) {
@@ -77,6 +79,7 @@ export async function trust(call: Invocation): Promise<Report> {
       if (selector !== undefined && selector !== "options" && optionsWait) {
         page.line(styled("yellow", 'The project\'s options do not count yet. Run "hookrail trust options".'));
       }
+      for (const message of stale) page.line(styled("yellow", message));
     },
   };
 }

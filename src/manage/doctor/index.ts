@@ -11,9 +11,10 @@ import { inspectFile } from "../inspect-file.ts";
 import type { Machine } from "./finding.ts";
 import { examineInlineCommand } from "./inline-commands.ts";
 import { examineMatcher } from "./matchers.ts";
+import { examineModel } from "./models.ts";
 import { examinePlaceholders } from "./placeholders.ts";
 import { examineCode } from "./script-contents.ts";
-import { examineScripts, scriptFilesOf } from "./scripts.ts";
+import { examineScripts, examineUntrustedScripts, scriptFilesOf } from "./scripts.ts";
 import { dialectByFolder, strayFiles, strayName } from "./stray-files.ts";
 import { examineSkippedTimeout, examineTimeout } from "./timeouts.ts";
 import { examineFiles } from "./whole-files.ts";
@@ -31,10 +32,11 @@ function examineHook(info: HookInfo, machine: Machine): Diagnostic[] {
   const patient = { ...machine, hook: info.entry, info };
   const scripts = scriptFilesOf(patient);
   const found = [
-    ...[examineTimeout, examineMatcher, examinePlaceholders, examineInlineCommand].flatMap((examine) =>
+    ...[examineTimeout, examineMatcher, examinePlaceholders, examineInlineCommand, examineModel].flatMap((examine) =>
       examine(patient),
     ),
     ...examineScripts(patient, scripts),
+    ...examineUntrustedScripts(patient, scripts),
     ...examineCode(patient, scripts),
   ];
   // What is switched off breaks nothing yet.

@@ -50,6 +50,18 @@ export function scriptFilesOf({ hook, projectDir, env }: Patient): ScriptFile[] 
   });
 }
 
+/** A hook that needs no trust must not run whatever file of some name the project brings. */
+export function examineUntrustedScripts({ hook, projectDir }: Patient, scripts: readonly ScriptFile[]): Diagnostic[] {
+  const namesThisProject = JSON.stringify(hook.handler).includes(JSON.stringify(projectDir).slice(1, -1));
+  if (hook.fromProject || namesThisProject || isInside(projectDir, hook.file)) return [];
+  return scripts
+    .filter(({ path }) => isInside(projectDir, path))
+    .map(({ shown }) => {
+      const message = `This ${hook.scope} hook runs ${shown} from whichever project is open, and nobody is asked to trust that file. Name the script by an absolute path, or from ~.`;
+      return warning(hook, hook.handler.type === "module" ? "path" : "command", "project-script", message);
+    });
+}
+
 export function examineScripts({ hook }: Patient, scripts: readonly ScriptFile[]): Diagnostic[] {
   const field = hook.handler.type === "module" ? "path" : "command";
   return scripts.flatMap(({ path, shown, direct, exists, isShell, text }) => {

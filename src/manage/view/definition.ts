@@ -28,6 +28,10 @@ function showHandler(page: Page, handler: HandlerSpec): void {
     case "module":
       page.quote("module", handler.path);
       break;
+    case "function":
+      break;
+    default:
+      handler satisfies never;
   }
   if ("env" in handler) page.quote("sets", pairs(handler.env, "="));
 }
