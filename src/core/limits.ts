@@ -14,7 +14,17 @@ export function inMib(bytes: number): string {
   return `${bytes / MIB} MiB`;
 }
 
-export function nestsTooDeep(value: unknown, depth: number = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth >= MAX_NESTING || Object.values(value).some((item) => nestsTooDeep(item, depth + 1));
+/** The length of all the text in a value. Infinity if it is nested too deep, as a circular one is. */
+export function textLengthOf(value: unknown, depth: number = 0): number {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 1;
+  let length = depth >= MAX_NESTING ? Infinity : 0;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (length === Infinity) break;
+    length += textLengthOf(item, depth + 1);
+  }
+  return length;
+}
+
+export function nestsTooDeep(value: unknown): boolean {
+  return textLengthOf(value) === Infinity;
 }

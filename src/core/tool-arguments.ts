@@ -1,6 +1,6 @@
 // A built-in tool's arguments, from one vocabulary to another by way of Gemini's.
 import { isObject, type JsonObject, withoutUndefined } from "./json.ts";
-import { type Spelling, spellingOf, type ToolKind, type Vocabulary } from "./tool-table.ts";
+import { type Spelling, spellingOf, TOOL_KINDS, type ToolKind, VOCABULARIES, type Vocabulary } from "./tool-table.ts";
 
 export type Renames = readonly (readonly [from: string, to: string])[];
 
@@ -10,6 +10,7 @@ export function reversed(renames: Renames): Renames {
 
 /** A key that is in the way trades places with the real argument, so that a decoy can neither hide it nor get lost. */
 export function renameKeys(args: JsonObject, renames: Renames): JsonObject {
+  if (renames.length === 0) return args;
   const moves = new Map(renames.filter(([from, to]) => from !== to && Object.hasOwn(args, from)));
   if (moves.size === 0) return args;
   const taken = new Set(moves.values());
@@ -68,6 +69,17 @@ export function translateArguments(kind: ToolKind, args: JsonObject, from: Vocab
   if (kind === "fetch" && from === "gemini") result = withUrlApart(result);
   if (kind === "fetch" && to === "gemini") result = withUrlInPrompt(result);
   return renameKeys(result, renamesOf(target));
+}
+
+const TELLING: ReadonlySet<string> = new Set([
+  ...["offset", "limit", "url"],
+  ...TOOL_KINDS.flatMap((kind) => VOCABULARIES.flatMap((vocabulary) => renamesOf(spellingOf(kind, vocabulary)).flat())),
+]);
+
+/** If not, the arguments fit every vocabulary alike. */
+export function hasTellingArgument(args: JsonObject): boolean {
+  for (const key in args) if (TELLING.has(key)) return true;
+  return false;
 }
 
 /** How many of the arguments are peculiar to this spelling. It tells vocabularies apart that share a tool's name. */

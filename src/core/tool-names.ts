@@ -5,7 +5,14 @@ import type { McpContext } from "./events.ts";
 import type { JsonObject } from "./json.ts";
 import { mcpName, mcpToolOf } from "./mcp-names.ts";
 import { didYouMean } from "./suggest.ts";
-import { argumentFit, type Renames, renameKeys, reversed, translateArguments } from "./tool-arguments.ts";
+import {
+  argumentFit,
+  hasTellingArgument,
+  type Renames,
+  renameKeys,
+  reversed,
+  translateArguments,
+} from "./tool-arguments.ts";
 import { spellingOf, TOOL_KINDS, type ToolKind, VOCABULARIES, type Vocabulary } from "./tool-table.ts";
 import type { ToolCall } from "./verdict.ts";
 
@@ -46,9 +53,10 @@ for (const kind of TOOL_KINDS) {
 }
 
 function vocabularyOf({ kind, vocabularies }: KnownTool, args: JsonObject): Vocabulary {
-  return vocabularies.reduce((best, next) =>
-    argumentFit(kind, next, args) > argumentFit(kind, best, args) ? next : best,
-  );
+  let [best = "gemini"] = vocabularies;
+  if (vocabularies.length === 1 || !hasTellingArgument(args)) return best;
+  for (const next of vocabularies) if (argumentFit(kind, next, args) > argumentFit(kind, best, args)) best = next;
+  return best;
 }
 
 // Claude Code and Qwen Code always send absolute paths, and guards written for them rely on it.

@@ -5,7 +5,12 @@ import type { Vocabulary } from "../core/tool-table.ts";
 type Words = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
 const TO_OURS: Words = {
-  permission_mode: { acceptEdits: "auto_edit", autoEdit: "auto_edit", "auto-edit": "auto_edit", bypassPermissions: "yolo" },
+  permission_mode: {
+    acceptEdits: "auto_edit",
+    autoEdit: "auto_edit",
+    "auto-edit": "auto_edit",
+    bypassPermissions: "yolo",
+  },
   notification_type: { permission_prompt: "ToolPermission" },
   memory_type: { User: "user", Project: "project", Local: "local", Managed: "system" },
 };
@@ -34,21 +39,21 @@ const TO_THEIRS: Readonly<Record<Vocabulary, Words>> = {
   dotcraft: {},
 };
 
-const WORD_FIELDS: readonly string[] = ["permission_mode", "notification_type", "memory_type", "source", "load_reason"];
+const WORD_TABLES: ReadonlySet<string> = new Set([TO_OURS, ...Object.values(TO_THEIRS)].flatMap(Object.keys));
 
 function lookUp(words: Words, field: string, value: string): string {
   const table = words[field];
   return table && Object.hasOwn(table, value) ? (table[value] ?? value) : value;
 }
 
-/** The fields with any dialect's words replaced by this vocabulary's. Ours are Gemini's. */
+/** A copy of the fields, with any dialect's words replaced by this vocabulary's. Ours are Gemini's. */
 export function inWordsOf(vocabulary: Vocabulary, event: string, fields: JsonObject): JsonObject {
   const result = { ...fields };
-  const translate = (key: string, table: string): void => {
+  for (const key in fields) {
+    const table = event === "SessionEnd" && key === "reason" ? "end_reason" : key;
     const value = fields[key];
-    if (typeof value === "string") result[key] = lookUp(TO_THEIRS[vocabulary], table, lookUp(TO_OURS, table, value));
-  };
-  for (const field of WORD_FIELDS) translate(field, field);
-  if (event === "SessionEnd") translate("reason", "end_reason");
+    if (WORD_TABLES.has(table) && typeof value === "string")
+      result[key] = lookUp(TO_THEIRS[vocabulary], table, lookUp(TO_OURS, table, value));
+  }
   return result;
 }

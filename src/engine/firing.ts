@@ -1,7 +1,7 @@
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { EventName } from "../core/events.ts";
 import type { JsonObject } from "../core/json.ts";
-import { inMib, MAX_EVENT_BYTES, MAX_NESTING, nestsTooDeep } from "../core/limits.ts";
+import { inMib, MAX_EVENT_BYTES, MAX_NESTING, textLengthOf } from "../core/limits.ts";
 import type { Environment } from "../core/places.ts";
 import type { ToolNames } from "../core/tool-names.ts";
 import type { Firing } from "../dialects/protocol.ts";
@@ -15,8 +15,10 @@ export interface Message {
 }
 
 export function checkLimits(event: string, fields: JsonObject): void {
-  if (nestsTooDeep(fields))
+  const length = textLengthOf(fields);
+  if (length === Infinity)
     throw new UsageError(`The fields of ${event} are circular, or nested deeper than the limit of ${MAX_NESTING}.`);
+  if (length > MAX_EVENT_BYTES) throw eventTooLarge();
 }
 
 export function eventTooLarge(): UsageError {
@@ -29,13 +31,6 @@ function serialise(event: string, payload: JsonObject): string {
   } catch (error) {
     throw new UsageError(`The fields of ${event} cannot be written as JSON: ${messageOf(error)}.`);
   }
-}
-
-function textLength(value: unknown): number {
-  if (typeof value === "string") return value.length;
-  return typeof value === "object" && value !== null
-    ? Object.values(value).reduce((sum: number, item) => sum + textLength(item), 0)
-    : 1;
 }
 
 /** One event, with what its hooks have in common worked out once. */
@@ -80,7 +75,7 @@ export class CurrentFiring implements Firing {
   messageFor({ hook, protocol }: Step): Message {
     if (!this.#messages) {
       checkLimits(this.event, this.fields);
-      if (textLength(this.fields) > MAX_EVENT_BYTES) throw eventTooLarge();
+
       this.#messages = new Map();
     }
     const key = `${protocol.key} ${hook.vendorEvent} ${hook.scope} ${hook.extension}`;

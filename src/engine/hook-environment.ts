@@ -37,7 +37,20 @@ function expanded(value: string, env: Environment): string {
   );
 }
 
-const BUILT: WeakMap<Hook, { base: Environment; session: string; env: Environment }> = new WeakMap();
+interface Built {
+  snapshot: Environment;
+  redaction: Redaction;
+  base: Environment;
+  sessionVariables: Record<string, string>;
+  env: Environment;
+}
+
+function sameValues(a: Environment, b: Environment): boolean {
+  for (const name in a) if (a[name] !== b[name]) return false;
+  return true;
+}
+
+const BUILT: WeakMap<Hook, Built> = new WeakMap();
 
 export function environmentFor(
   hook: Hook,
@@ -45,10 +58,10 @@ export function environmentFor(
   redaction: Redaction,
   sessionVariables: Record<string, string>,
 ): Environment {
-  const base = redacted(snapshot, redaction, hook.allowedEnvVars);
-  const session = JSON.stringify(sessionVariables);
   const known = BUILT.get(hook);
-  if (known?.base === base && known.session === session) return known.env;
+  const sameRules = known?.snapshot === snapshot && known.redaction === redaction;
+  const base = sameRules ? known.base : redacted(snapshot, redaction, hook.allowedEnvVars);
+  if (known?.base === base && sameValues(sessionVariables, known.sessionVariables)) return known.env;
   // These come from the event, and a value that no process can start with must not keep a guard from running.
   const startable = Object.entries(sessionVariables).map(([name, value]) => [
     name,
@@ -57,6 +70,6 @@ export function environmentFor(
   const inherited: Environment = { ...base, ...Object.fromEntries(startable), ...hook.paths };
   const own = "env" in hook.handler ? Object.entries(hook.handler.env) : [];
   const env = { ...inherited, ...Object.fromEntries(own.map(([name, value]) => [name, expanded(value, inherited)])) };
-  BUILT.set(hook, { base, session, env });
+  BUILT.set(hook, { snapshot, redaction, base, sessionVariables, env });
   return env;
 }

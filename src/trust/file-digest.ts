@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { digestOf } from "../core/digest.ts";
+import { hasSettled } from "./settling.ts";
 
 /** The digest of a path where there is no file. */
 export const MISSING: string = "missing";
 
 const REMEMBERED_FILES: number = 4096;
-/** A file changed this recently can change again without its times moving. Some file systems count in steps of 2 s. */
-const SETTLING_MS: number = 2500;
 /** Reading more would stall the host. Any write to such a file still changes its digest, through its times. */
 const LARGEST_HASHED_BYTES: number = 512 * 1024 * 1024;
 
@@ -50,7 +49,7 @@ export function fileDigest(path: string): string {
   if (!stats.isFile()) return stats.isDirectory() ? "folder" : "special";
   const known = remembered.get(path);
   if (known && isUnchanged(known.stats, stats)) return known.digest;
-  const settled = Date.now() - Math.max(stats.ctimeMs, stats.mtimeMs) > SETTLING_MS;
+  const settled = hasSettled(Math.max(stats.ctimeMs, stats.mtimeMs));
   try {
     const digest = hashBytes(path);
     if (remembered.size >= REMEMBERED_FILES) remembered.clear();

@@ -6,6 +6,7 @@ import { type Environment, homeDir } from "../core/places.ts";
 import type { Target } from "../shell/scripts.ts";
 import type { Variables } from "../shell/words.ts";
 import { type CoveredFile, filesBehind } from "./covered-files.ts";
+import { fileDigest } from "./file-digest.ts";
 import { hookTargets, variablesOf } from "./hook-targets.ts";
 
 /** What is worked out once for an entry, so that a firing costs one `stat` for each file. */
@@ -14,7 +15,8 @@ interface Memo {
   home: string;
   targets: Target[];
   variables: Variables;
-  last?: { files: CoveredFile[]; fingerprint: string };
+  /** `direct` if each target was one plain file of the project, so that nothing but their bytes can change the result. */
+  last?: { files: CoveredFile[]; fingerprint: string; direct: boolean };
 }
 
 const memos: WeakMap<Entry, Memo> = new WeakMap();
@@ -30,6 +32,8 @@ function memoOf(entry: Entry, projectDir: string, env: Environment): Memo {
   return memo;
 }
 
+const isDigest = (digest: string): boolean => /^[0-9a-f]{32}$/.test(digest);
+
 const sameFiles = (a: readonly CoveredFile[], b: readonly CoveredFile[]): boolean =>
   a.length === b.length && a.every(({ path, digest }, index) => path === b[index]?.path && digest === b[index].digest);
 
@@ -42,6 +46,8 @@ export function coveredFiles(entry: Entry, projectDir: string, env: Environment)
 /** 32 hex digits over the definition and its covered files. For a project's hook, it is the same in every checkout. */
 export function fingerprintOf(entry: Entry, projectDir: string, env: Environment): string {
   const memo = memoOf(entry, projectDir, env);
+  if (memo.last?.direct && memo.last.files.every(({ path, digest }) => fileDigest(path) === digest))
+    return memo.last.fingerprint;
   const files = coveredFiles(entry, projectDir, env);
   if (memo.last && sameFiles(memo.last.files, files)) return memo.last.fingerprint;
   const portable = (path: string): string => relative(projectDir, path).split(sep).join("/");
@@ -49,6 +55,8 @@ export function fingerprintOf(entry: Entry, projectDir: string, env: Environment
   const file = entry.fromProject ? portable(entry.file) : entry.file;
   const covered = files.map(({ path, digest }) => [portable(path), digest]);
   const fingerprint = digestOf(canonicalJson({ version: 1, written, dialect, owner, file, covered }));
-  memo.last = { files, fingerprint };
+  const isPlainFile = ({ kind, path }: Target): boolean =>
+    kind !== "glob" && kind !== "package-script" && files.some((file) => file.path === path && isDigest(file.digest));
+  memo.last = { files, fingerprint, direct: memo.targets.every(isPlainFile) };
   return fingerprint;
 }

@@ -1,4 +1,5 @@
 // One folder for each project and one file for each fact, so that writers need no lock and a killed one harms nothing.
+
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
@@ -16,9 +17,7 @@ import {
   RECORD_NAMES,
   TRUST_VERSION,
 } from "./records.ts";
-
-/** Within this time of a change, another change may leave a folder's timestamp as it is. */
-const CLOCK_GRAIN_MS: number = 2000;
+import { hasSettled } from "./settling.ts";
 
 function orElse<T>(read: () => T, fallback: T): T {
   try {
@@ -83,7 +82,7 @@ export class TrustStore {
     const changedAt = orElse(() => statSync(this.dir, { throwIfNoEntry: false })?.ctimeMs, undefined);
     const last = this.#last;
     if (last?.settled && last.changedAt === changedAt) return last.snapshot;
-    const settled = changedAt === undefined || Date.now() - changedAt > CLOCK_GRAIN_MS;
+    const settled = changedAt === undefined || hasSettled(changedAt);
     const names = changedAt === undefined ? [] : orElse(() => readdirSync(this.dir), []);
     const same =
       last &&

@@ -30,20 +30,12 @@ export function basePayload(
   call: ToolView | undefined,
 ): JsonObject {
   const { event, fields, tools } = firing;
-  const { session_id, transcript_path, cwd } = fields;
-  const payload: JsonObject = {
-    session_id,
-    transcript_path,
-    cwd,
-    hook_event_name: vendorEvent,
-    ...inWordsOf(vocabulary, event, fields),
-  };
+  const payload = inWordsOf(vocabulary, event, fields);
   payload.hook_event_name = vendorEvent;
+  const { tool_name, original_request_name: first } = fields;
+  if (typeof tool_name === "string") payload.tool_name = call?.name ?? tools.nameIn(vocabulary, tool_name);
+  if (typeof first === "string") payload.original_request_name = tools.nameIn(vocabulary, first);
   if (call) payload.tool_input = call.args;
-  for (const key of ["tool_name", "original_request_name"]) {
-    if (typeof fields[key] === "string") payload[key] = tools.nameIn(vocabulary, fields[key]);
-  }
-  if (call) payload.tool_name = call.name;
   return payload;
 }
 
