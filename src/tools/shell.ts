@@ -24,7 +24,7 @@ function problemOf(ending: Ending): string | undefined {
     case "aborted":
       return "The command was cancelled.";
     case "too-much-output":
-      return `The command was ended for printing more than ${inMib(MAX_OUTPUT_BYTES)}.`;
+      return `The command printed more than ${inMib(MAX_OUTPUT_BYTES)}.`;
     case "not-started":
       return `The command could not start: ${messageOf(ending.error)}`;
   }
