@@ -28,9 +28,6 @@ function writeRuns(runs: readonly RunRecord[], env: Environment): void {
 
 /** Writes what this process has queued. Synchronous, because nothing else completes in an exit listener. */
 export function flush(): void {
-  clearTimeout(timer);
-  timer = undefined;
-  process.off("exit", flush);
   for (const [env, runs] of queued) {
     try {
       writeRuns(runs, env);
@@ -41,15 +38,18 @@ export function flush(): void {
   queued.clear();
 }
 
+function scheduleFlush(): void {
+  if (!timer) process.on("exit", flush);
+  timer = timer?.refresh() ?? setTimeout(flush, WRITE_DELAY_MS).unref();
+}
+
 export function openJournal(env: Environment): Journal {
   return {
     record(run: RunRecord): void {
+      if (queued.size === 0) scheduleFlush();
       const runs = queued.get(env);
       if (runs) runs.push(run);
       else queued.set(env, [run]);
-      if (timer) return;
-      timer = setTimeout(flush, WRITE_DELAY_MS).unref();
-      process.on("exit", flush);
     },
     close: async (): Promise<void> => flush(),
   };
