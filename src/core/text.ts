@@ -18,9 +18,14 @@ export function excerpt(text: string, length: number = 200): string {
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 }
 
-/** Context as a model receives it. The text cannot open or close the tag. */
+/** Text that can neither open nor close the tag that marks context. */
+export function withoutContextTags(text: string): string {
+  return text.replace(/<(?=[\s/]{0,20}hook_context)/gi, "&lt;");
+}
+
+/** Context as a model receives it. */
 export function inContextTag(context: readonly string[]): string {
-  return `<hook_context>${context.join("\n").replace(/<(?=[\s/]{0,20}hook_context)/gi, "&lt;")}</hook_context>`;
+  return `<hook_context>${withoutContextTags(context.join("\n"))}</hook_context>`;
 }
 
 /** JSON that is safe to print. JSON.stringify leaves C1 controls as they are, and a terminal would obey them. */

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { leftOutDiagnostics } from "../config/discover.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { isToolEvent } from "../core/events.ts";
-import { type DialectName, isHook } from "../core/hook.ts";
+import { type DialectName, type Hook, isHook } from "../core/hook.ts";
 import type { Environment } from "../core/places.ts";
 import type { RunRecord } from "../core/run-record.ts";
 import type { ToolNames } from "../core/tool-names.ts";
@@ -11,6 +10,7 @@ import type { Catalog } from "./catalog.ts";
 import { inspect, loadDiagnostics } from "./inspect.ts";
 import { Listeners } from "./listeners.ts";
 import { protectedPaths } from "./protection.ts";
+import { rehearse } from "./rehearsal.ts";
 import { launchOf, type Result, Runner, recordOf } from "./runner.ts";
 import type { Runtime } from "./runtime.ts";
 import { EngineSession } from "./session.ts";
@@ -77,22 +77,18 @@ export class Engine implements Hooks {
   }
 
   async #prepare(session: EngineSession): Promise<void> {
-    const likely = this.catalog.entries
-      .filter(isHook)
-      .filter(
-        ({ event, owner, handler }) =>
-          isToolEvent(event) && !owner && (handler.type === "command" || handler.type === "module"),
-      );
-    const guardsFirst = [
-      ...likely.filter(({ event }) => event === "BeforeTool"),
-      ...likely.filter(({ event }) => event === "AfterTool"),
-    ];
-    for (const hook of guardsFirst.slice(0, MOST_PREPARED)) {
-      if (this.runtime.closed || this.catalog.standing().of(hook).status !== "active") continue;
-      const handler = await this.runtime.handler(hook.handler.type === "module" ? "module" : "command");
+    const awaited = this.catalog.entries.filter(isHook).filter(({ owner, background }) => !owner && !background);
+    const likely = ["BeforeTool", "AfterTool"].flatMap((name) => awaited.filter(({ event }) => event === name));
+    let guard: Hook | undefined;
+    for (const hook of likely.slice(0, MOST_PREPARED)) {
+      const { type } = hook.handler;
+      if (this.runtime.closed || type === "function" || this.catalog.standing().of(hook).status !== "active") continue;
+      if (hook.event === "BeforeTool") guard ??= hook;
+      const handler = await this.runtime.handler(type);
       const step = session.stepFor(hook);
       if (step && !this.runtime.closed) handler.prepare?.(launchOf(step, session.firingOf(hook.event, {})));
     }
+    if (guard) await rehearse(session, guard);
   }
 
   inspect(): Inspection {

@@ -83,17 +83,19 @@ function backgroundResult(result: Result): BackgroundResult {
   return { ...summary, warnings: failureWarning(result), ...(wake && { wake }) };
 }
 
+type Means = Pick<Runtime, "handler" | "background">;
+
 export class Runner {
   readonly state: SessionState;
   readonly notices: Listeners<Notice> = new Listeners();
   /** Set by a host that ends before background hooks would, and has another process run them. */
   handOver: ((step: Step, firing: CurrentFiring) => void) | undefined;
-  readonly #runtime: Runtime;
+  readonly #runtime: Means;
   readonly #onResult: (result: Result) => void;
   readonly #inBackground: Set<Promise<void>> = new Set();
   readonly #runningOnce: Map<string, Promise<unknown>> = new Map();
 
-  constructor(runtime: Runtime, onResult: (result: Result) => void, state: SessionState = new SessionState()) {
+  constructor(runtime: Means, onResult: (result: Result) => void, state: SessionState = new SessionState()) {
     this.#runtime = runtime;
     this.#onResult = onResult;
     this.state = state;

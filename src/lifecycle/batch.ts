@@ -1,6 +1,6 @@
+import { withoutContextTags } from "../core/text.ts";
 import { goesOn } from "../core/verdict.ts";
 import { reasonOf } from "./channel.ts";
-import { withoutContextTags } from "./context.ts";
 import { failedResponse } from "./tool-call.ts";
 import type { ToolOutcome } from "./tool-types.ts";
 import type { Turn } from "./turn.ts";

@@ -1,5 +1,5 @@
-import { inContextTag } from "../../core/text.ts";
-import { withContext, withoutContextTags } from "../../lifecycle/context.ts";
+import { inContextTag, withoutContextTags } from "../../core/text.ts";
+import { withContext } from "../../lifecycle/context.ts";
 import type { BatchOutcome } from "../../lifecycle/index.ts";
 import { type Message, type Part, partsOf, type ToolOutput, textOf } from "./sdk.ts";
 

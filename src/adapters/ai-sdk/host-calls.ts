@@ -1,7 +1,9 @@
 // A tool without `execute` is run by the host, after the SDK has returned. Its calls are guarded on their way out.
+
 import { asObject, tryParseJson } from "../../core/json.ts";
+import { withoutContextTags } from "../../core/text.ts";
 import { admit } from "../../lifecycle/admission.ts";
-import { withContext, withoutContextTags } from "../../lifecycle/context.ts";
+import { withContext } from "../../lifecycle/context.ts";
 import { type Feedback, feedbackCall, isFeedback } from "./feedback.ts";
 import type { StepSetup } from "./model.ts";
 import type { Part, Tool } from "./sdk.ts";

@@ -36,7 +36,13 @@ export class WorkerProcess {
   #killed: boolean = false;
 
   constructor({ path, trustedStamp, cwd, env }: WorkerSpec, listener: WorkerListener) {
-    const args = [runtimeFile("module-worker.cjs"), path, ...(trustedStamp === undefined ? [] : [trustedStamp])];
+    // Without the flag, V8 keeps no inline caches for a function until it has run many times.
+    const args = [
+      "--no-lazy-feedback-allocation",
+      runtimeFile("module-worker.cjs"),
+      path,
+      ...(trustedStamp === undefined ? [] : [trustedStamp]),
+    ];
     const child = spawn(process.execPath, args, {
       cwd,
       // In an Electron host, execPath is the application.

@@ -20,7 +20,7 @@ export async function resolveModel({ model, name, env }: ModelChoice): Promise<L
   const id = name || env.OPENAI_MODEL;
   if (!id || !(baseURL || apiKey)) {
     throw new UsageError(
-      "No model is configured. Set OPENAI_MODEL, with OPENAI_BASE_URL, OPENAI_API_KEY or both; in code, pass `model` to loadHooks.",
+      "No model is configured. Set OPENAI_MODEL, with OPENAI_BASE_URL, OPENAI_API_KEY or both. A program that uses the library can pass `model` instead.",
     );
   }
   if (baseURL && !/^https?:\/\//i.test(baseURL))
