@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { codes, configure, denies, open, quiet, ran, says, specific } from "../support/hooks.ts";
-import { command, prints, scratch, shellCall } from "../support/scratch.ts";
+import { command, prints, ROOT, scratch, shellCall } from "../support/scratch.ts";
 
 const call = shellCall("ls");
 const reply = { prompt_response: "Done" };
@@ -208,4 +209,26 @@ test("an id that no environment can hold does not keep a guard from running", as
   configure(t, "qwen", { PreToolUse: denies("guard") });
   const fields = { ...call, session_id: "a\0b", agent_id: "x".repeat(1_000_000) };
   expect((await (await open(t)).fire("BeforeTool", fields)).decision).toBe("deny");
+});
+
+test("opening a session runs no hook and records no run, though it prepares and rehearses", async () => {
+  const t = scratch();
+  configure(t, "codely", { maxTotalDurationPerTurn: 1, BeforeTool: command("echo >> runs", { once: true }) });
+  await t.trust();
+  const program = `import { loadHooks } from "hookrail";
+    const hooks = await loadHooks({ projectDir: process.argv[1], dialects: "all" });
+    const seen = [];
+    hooks.onRun(() => seen.push("run"));
+    const session = hooks.openSession();
+    session.onNotice(() => seen.push("notice"));
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    const before = seen.length;
+    const { runs } = await session.fire("BeforeTool", ${JSON.stringify(call)});
+    console.log(before, runs.map(({ outcome }) => outcome).join());`;
+  const output = execFileSync(process.execPath, ["--input-type=module", "-e", program, t.project], {
+    cwd: ROOT,
+    env: t.env,
+    encoding: "utf8",
+  });
+  expect([output, t.read("runs")]).toEqual(["0 ok\n", "\n"]);
 });
