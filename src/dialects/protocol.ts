@@ -61,6 +61,8 @@ export interface AnswerStyle {
   reasonBlocks?: boolean;
   /** Whether context from an `asyncRewake` hook wakes the agent, as a block does. */
   contextWakes?: boolean;
+  /** Whether a turn that a hook prolonged cannot be woken again. */
+  wakesOnce?: boolean;
 }
 
 /** How a handler is written. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { changesBetween, withChanges } from "../core/changes.ts";
 import { asObject, type JsonObject } from "../core/json.ts";
 import type { Warning } from "../core/verdict.ts";
-import type { Result } from "./runner.ts";
+import type { Result } from "./result.ts";
 import { MASKED_FIELDS } from "./schedule.ts";
 import { labelOf } from "./select.ts";
 

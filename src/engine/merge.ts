@@ -4,7 +4,7 @@ import type { ToolConfig } from "../core/model.ts";
 import type { ToolNames } from "../core/tool-names.ts";
 import type { Decision, Verdict } from "../core/verdict.ts";
 import { mergeRewrites, stillApproves } from "./merge-rewrites.ts";
-import { failureWarning, type Result, summaryOf } from "./runner.ts";
+import { failureWarning, type Result, summaryOf } from "./result.ts";
 import { canBlock, grantsOf, type Hold, labelOf } from "./select.ts";
 
 const STRENGTH: Readonly<Record<Decision, number>> = { continue: 0, allow: 1, ask: 2, deny: 3, retry: 3, stop: 4 };

@@ -7,7 +7,8 @@ import type { Handler } from "../handlers/handler.ts";
 import { BackgroundQueue } from "./background.ts";
 import { dispatch } from "./dispatch.ts";
 import { candidateFor } from "./hook-index.ts";
-import { Runner, recordOf } from "./runner.ts";
+import { recordOf } from "./result.ts";
+import { Runner } from "./runner.ts";
 import type { EngineSession } from "./session.ts";
 
 const ROUNDS: number = 300;

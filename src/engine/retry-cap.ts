@@ -1,5 +1,5 @@
 import type { JsonObject } from "../core/json.ts";
-import type { Result } from "./runner.ts";
+import type { Result } from "./result.ts";
 import { type Hold, labelOf } from "./select.ts";
 import { MAIN_AGENT } from "./session-state.ts";
 

@@ -4,8 +4,7 @@ import type { Answer } from "../core/answer.ts";
 import { messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import { failed, type Outcome } from "../core/outcome.ts";
-import type { RunRecord } from "../core/run-record.ts";
-import type { RunSummary, Warning } from "../core/verdict.ts";
+import type { Warning } from "../core/verdict.ts";
 import { readAnswer } from "../dialects/answers/read.ts";
 import type { Grant } from "../dialects/protocol.ts";
 import { runFunction } from "../handlers/function/index.ts";
@@ -15,72 +14,18 @@ import { MOST_WAITING } from "./background.ts";
 import type { CurrentFiring, Message } from "./firing.ts";
 import { environmentFor } from "./hook-environment.ts";
 import { Listeners } from "./listeners.ts";
+import { backgroundResult, type Result, summaryOf } from "./result.ts";
 import type { Runtime } from "./runtime.ts";
 import { grantsOf, labelOf, onceKey, type Step } from "./select.ts";
 import { SessionState } from "./session-state.ts";
-
-/** One finished run. */
-export interface Result {
-  step: Step;
-  /** The event as this hook saw it. */
-  firing: CurrentFiring;
-  payload: JsonObject;
-  outcome: Outcome;
-  answer: Answer;
-  ms: number;
-}
 
 /** A background hook decides nothing. Its block is read only so that it can wake the agent. */
 const BACKGROUND_GRANTS: readonly Grant[] = ["deny", "context"];
 const NO_OPINION: Answer = Object.freeze({ decision: "continue" });
 
-export function summaryOf({ step, answer, ms }: Result): RunSummary {
-  return { name: step.hook.name, outcome: answer.failure?.kind ?? "ok", ms };
-}
-
-export function failureWarning({ step, answer: { failure } }: Result): Warning[] {
-  return failure
-    ? [{ code: failure.kind, message: `${labelOf(step.hook)} ${failure.message.replace(/\.$/, "")}.` }]
-    : [];
-}
-
-export function recordOf({ step, firing, payload, outcome, answer, ms }: Result): RunRecord {
-  const { hook, fingerprint } = step;
-  const { projectDir, fields } = firing;
-  return {
-    hook,
-    fingerprint: hook.handler.type === "function" ? "" : fingerprint,
-    projectDir,
-    sessionId: fields.session_id,
-    startedAt: Date.now() - ms,
-    ms,
-    payload,
-    outcome,
-    answer,
-  };
-}
-
 export function launchOf({ hook, protocol, policy, fingerprint }: Step, firing: CurrentFiring): Launch {
   const env = environmentFor(hook, firing.hostEnv, policy.redaction, protocol.variables(firing.fields));
   return { hook, projectDir: firing.projectDir, cwd: firing.fields.cwd, env, fingerprint };
-}
-
-function backgroundResult(result: Result): BackgroundResult {
-  const { step, answer, firing } = result;
-  const { hook, protocol } = step;
-  const feedback = answer.objection ?? (protocol.answers.contextWakes ? answer.context : undefined);
-  const wakes = hook.background === "rewake" && feedback !== undefined;
-  const wake = wakes
-    ? [hook.rewakeMessage, feedback || `${labelOf(hook)} objected.`].filter(Boolean).join("\n\n")
-    : undefined;
-  const delivered = protocol.answers.deliversBackground && !wakes && answer.context ? [answer.context] : [];
-  const summary = {
-    ...summaryOf(result),
-    event: firing.event,
-    context: delivered,
-    messages: answer.message ? [answer.message] : [],
-  };
-  return { ...summary, warnings: failureWarning(result), ...(wake && { wake }) };
 }
 
 type Means = Pick<Runtime, "handler" | "background">;

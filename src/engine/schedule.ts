@@ -1,7 +1,8 @@
 // The order in which an event's hooks run.
 import type { JsonObject } from "../core/json.ts";
 import type { CurrentFiring } from "./firing.ts";
-import type { Result, Runner } from "./runner.ts";
+import type { Result } from "./result.ts";
+import type { Runner } from "./runner.ts";
 import type { Step } from "./select.ts";
 
 /** Fields that are rewritten whole. Two such rewrites cannot be merged, only chained. */

@@ -15,7 +15,8 @@ import { CurrentFiring } from "./firing.ts";
 import { FunctionHooks, type FunctionStep } from "./function-hooks.ts";
 import { candidateFor } from "./hook-index.ts";
 import { emptyVerdict, merge } from "./merge.ts";
-import { type Runner, recordOf } from "./runner.ts";
+import { recordOf } from "./result.ts";
+import type { Runner } from "./runner.ts";
 import { labelOf, type Step, select } from "./select.ts";
 
 /** These change the session's state even when no hook listens. */

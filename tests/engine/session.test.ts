@@ -232,3 +232,12 @@ test("opening a session runs no hook and records no run, though it prepares and 
   });
   expect([output, t.read("runs")]).toEqual(["0 ok\n", "\n"]);
 });
+
+test("DotCraft's Stop hook wakes the agent with its text, but not from the turn that it caused", async () => {
+  const t = scratch();
+  configure(t, "dotcraft", { Stop: denies("more", { asyncRewake: true }) });
+  const session = await open(t);
+  for (const stop_hook_active of [false, true]) await session.fire("AfterAgent", { ...reply, stop_hook_active });
+  await session.settled();
+  expect(session.takeBackground()).toMatchObject([{ wake: "more" }]);
+});

@@ -136,7 +136,13 @@ export const craftHooksProtocol: Protocol = {
   // DotCraft's StopFailure reports a failed Stop hook, not an API error.
   otherEvents: ["StopFailure", "Interrupt"],
   syntax: { ...craftEventsProtocol.syntax, timeoutKey: "timeout", failsClosedOn: [] },
-  answers: { ...craftEventsProtocol.answers, json: "first-line", reasonBlocks: true, contextWakes: true },
+  answers: {
+    ...craftEventsProtocol.answers,
+    json: "first-line",
+    reasonBlocks: true,
+    contextWakes: true,
+    wakesOnce: true,
+  },
   matcher: craftMatcher,
   payload: (firing, vendorEvent, { scope, extension }) => {
     const { fields } = firing;
