@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { JsoncFile } from "./jsonc-edit.ts";
@@ -13,6 +13,7 @@ export interface FileChange {
 
 function readText(file: string): string | undefined {
   if (!existsSync(file)) return undefined;
+  if (!statSync(file).isFile()) throw new UsageError(`${file} is not a regular file.`);
   const bytes = readFileSync(file);
   if (!isUtf8(bytes)) throw new UsageError(`${file} is not UTF-8, so editing it would damage it. Save it as UTF-8.`);
   return bytes.toString("utf8");

@@ -16,6 +16,7 @@ import { type Coverage, coverageOf } from "./coverage.ts";
 import { applyChanges, Draft, type FileChange } from "./draft.ts";
 import { registeredEvents, setEntries } from "./entries.ts";
 import { keepingOptionsTrusted } from "./keep-trust.ts";
+import { checkUnshared, checkWritable } from "./obstacles.ts";
 import { switchedOff } from "./switches.ts";
 import { allHooks, wantedItems } from "./wanted.ts";
 
@@ -77,9 +78,11 @@ export async function install(
       ...coverageOf(all, agent, installs, registeredEvents(agent, site, draft)),
     };
   });
+  for (const { agent } of agents) checkUnshared(agent, scope, site, record);
   draftRecord(draft, recordFile(scope, site), before, record);
   const changes = draft.changes();
   if (!options.dryRun) {
+    checkWritable(changes);
     // These first: an agent that is running picks up its settings at once.
     await writeLaunchers(site.env);
     await pinPlaces(site.env);
@@ -105,9 +108,11 @@ export async function uninstall(
     if (before[agent]?.switchedOn) takeSwitchOut(settings);
     delete record[agent];
   }
+  for (const agent of agents) checkUnshared(agent, scope, site, record);
   draftRecord(draft, recordFile(scope, site), before, record);
   const changes = draft.changes();
   if (!options.dryRun) {
+    checkWritable(changes);
     await keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
     for (const agent of agents) dismissResidents(agent, site.env);
   }
