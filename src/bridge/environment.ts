@@ -18,9 +18,9 @@ const LOCATING: readonly string[] = [
   "QWEN_CODE_SYSTEM_DEFAULTS_PATH",
 ];
 
-/** Trust overrides, which a hook could hand on, and what makes an interpreter run other code before the hook's. */
+/** Trust overrides, which a hook could hand on, and what makes an interpreter run anything but the hook as written. */
 const WITHHELD: RegExp =
-  /^((HOOKRAIL|CODELY)_(BYPASS_HOOK_TRUST|TRUST_ALL_HOOKS)|NODE_OPTIONS|BASH_ENV|BASH_FUNC_.*)$/i;
+  /^((HOOKRAIL|CODELY)_(BYPASS_HOOK_TRUST|TRUST_ALL_HOOKS)|NODE_OPTIONS|BASH_ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*)$/i;
 
 const Pinned: v.GenericSchema<{ version: 1; env: Record<string, string> }> = v.object({
   version: v.literal(1),

@@ -263,3 +263,10 @@ test("an edited guard asks, unless it is the host's own, which the host runs its
   expect((await callShell(box, "qwen", "ls")).stdout).toContain('"permissionDecision":"ask"');
   expect(await callShell(box, "claude", "ls")).toEqual(PASSED);
 });
+
+test("exported shell options, to which the client adds its own, do not reach hooks", async () => {
+  const box = await bridged("gemini", { BeforeTool: "echo 1 > seen; echo 2 > seen" });
+  await callShell(box, "gemini", "ls");
+  await resident(box);
+  expect(await callShell(box, "gemini", "ls", { env: { SHELLOPTS: "pipefail" } })).toEqual(PASSED);
+});
