@@ -48,6 +48,8 @@ export function targetOf(source: TargetSource): Target {
   if (source.http.allowLists.some(leavesOut)) return { refusal: "its URL is not in allowedHttpHookUrls" };
   if (allowedUrls && leavesOut(allowedUrls)) return { refusal: "its URL is not in its allowedUrls" };
 
+  // A password may hold a % that starts no escape, on which Node would throw.
+  for (const part of ["username", "password"] as const) url[part] = url[part].replace(/%(?![\da-f]{2})/gi, "%25");
   const { protocol, hostname, port, path, auth } = urlToHttpOptions(url);
   // Node asks no resolver about a literal address, so this is the only check that one gets.
   const refusal = hostRefusal(hostname ?? "", source.http.allowPrivateNetwork);

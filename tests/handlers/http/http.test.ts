@@ -171,3 +171,9 @@ describe("addresses", () => {
     expect(JSON.stringify(outcomes)).not.toContain("swordfish");
   });
 });
+
+test("a password in the URL is sent, with or without escapes", async () => {
+  const server = await loopback(() => ({}));
+  await poster()(server.url.replace("//", "//me:50%off%40@"));
+  expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa("me:50%off@")}`);
+});
