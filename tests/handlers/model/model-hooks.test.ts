@@ -43,6 +43,10 @@ test.each([
   ['It says {"ok": true}, but: {"ok": false}', { ok: false }],
   ['{"decision": "block", "reason": "r"}', { ok: false, reason: "r" }],
   ['{"ok": true, "decision": "deny"}', { ok: false }],
+  ['It runs ${X}.\n{"ok": false, "reason": "${X} is \\"\\""}', { ok: false, reason: '${X} is ""' }],
+  ['{"ok": false, "reason": "no "rm"\nhere"}', { ok: false, reason: 'no "rm"\nhere' }],
+  ['{"reason": "no "rm" here", "decision": "block"}', { ok: false, reason: 'no "rm" here' }],
+  ['{"ok": false, "reason": "cut sho', { ok: false, reason: "cut sho" }],
 ])("the reply %j is a judgement", (reply, expected) =>
   expect(readJudgement(reply)).toEqual({ kind: "judged", ...expected }),
 );
