@@ -13,7 +13,7 @@ export const WAYS = [6, 7].flatMap((version) => ["generateText", "streamText"].m
 
 /** An agent with a shell tool that only takes notes, on a scripted model. */
 export async function agentOn(
-  { version, method }: (typeof WAYS)[number],
+  { version, method, asClass }: (typeof WAYS)[number] & { asClass?: boolean },
   script: Step[],
   options: AdapterOptions = {},
 ) {
@@ -43,9 +43,14 @@ export async function agentOn(
     };
     const parts: any[] = [];
     let result: any;
-    if (method === "generateText") result = await hooked.generateText({ ...given, include: { responseBody: true } });
+    const { prompt, messages: history, abortSignal, ...settings } = given;
+    const start = (functionName: string, agentMethod: string, extra: object) =>
+      asClass
+        ? new hooked.ToolLoopAgent({ ...extra, ...settings })[agentMethod]({ prompt, messages: history, abortSignal })
+        : (hooked as any)[functionName]({ ...extra, ...given });
+    if (method === "generateText") result = await start(method, "generate", { include: { responseBody: true } });
     else {
-      result = hooked.streamText({ onError() {}, includeRawChunks: true, ...given });
+      result = await start(method, "stream", { onError() {}, includeRawChunks: true });
       for await (const part of result.fullStream) parts.push(part);
       const failure = parts.find(({ type }) => type === "error");
       if (failure) throw failure.error;

@@ -1,6 +1,6 @@
 import { inContextTag, withoutContextTags } from "../../core/text.ts";
 import { withContext } from "../../lifecycle/context.ts";
-import type { BatchOutcome } from "../../lifecycle/index.ts";
+import type { BatchOutcome, Turn } from "../../lifecycle/index.ts";
 import { type Message, type Part, partsOf, type ToolOutput, textOf } from "./sdk.ts";
 
 export function outputText({ type, value, reason }: ToolOutput): string {
@@ -29,9 +29,20 @@ export function outputWithContext(output: ToolOutput, context: readonly string[]
   return { type: failed ? "error-text" : "text", value: withContext(outputText(output), context) };
 }
 
-/** Changes to tool results that the SDK has already recorded. They are made in every later request. */
+/** Changes to messages that the SDK or the host has already recorded. They are made in every later request. */
 export class Amendments {
   readonly #byCall: Map<string | undefined, { of: string | undefined; change: BatchOutcome }[]> = new Map();
+  readonly #deniedPrompts: Set<string> = new Set();
+
+  /** A chat keeps a denied prompt in its history, and would send it with the next one. */
+  notePrompt({ prompt, block }: Turn): void {
+    if (!block) this.#deniedPrompts.delete(prompt);
+    else if (block.event === "BeforeAgent" && block.decision === "deny") this.#deniedPrompts.add(prompt);
+  }
+
+  keeps(message: Message): boolean {
+    return message.role !== "user" || !this.#deniedPrompts.has(textOf(partsOf(message)));
+  }
 
   /** Some providers reuse ids, so a result is known by its text too, where there is one yet. */
   add({ toolCallId, output }: Pick<Part, "toolCallId" | "output">, change: BatchOutcome): void {

@@ -3,6 +3,7 @@ import { asObject, asText } from "../../core/json.ts";
 import type { ToolCall } from "../../core/verdict.ts";
 import type { Permission } from "../../lifecycle/index.ts";
 import { FEEDBACK_TOOL } from "./feedback.ts";
+import { runsInHost } from "./host-calls.ts";
 import {
   type Approval,
   type CallOptions,
@@ -73,7 +74,8 @@ export function approvalsLeftToSdk(
   tools: Tools,
   asks: boolean,
 ): CallOptions["toolApproval"] {
-  const isOurs = (name: string): boolean => name === FEEDBACK_TOOL || (asks && tools[name]?.execute !== undefined);
+  const isOurs = (name: string): boolean =>
+    name === FEEDBACK_TOOL || (asks && tools[name]?.execute !== undefined && !runsInHost(tools[name]));
   if (typeof approval !== "function")
     return Object.fromEntries(Object.entries(approval).filter(([name]) => !isOurs(name)));
   return (request) => (isOurs((request.toolCall as Part).toolName ?? "") ? undefined : approval(request));

@@ -14,12 +14,16 @@ const bareOutcome = (call: Part): Pick<ToolOutcome, "call" | "context"> => ({
   context: [],
 });
 
+function outcomeInStep(part: Part): ToolOutcome {
+  return part.type === "tool-error"
+    ? { ...bareOutcome(part), status: "error", error: messageOf(part.error) }
+    : { ...bareOutcome(part), status: "success", output: part.output };
+}
+
 export function outcomesOfStep({ content }: Step, known: Known): ToolOutcome[] {
   return content
     .filter((part) => /^tool-(result|error)$/.test(part.type) && !part.providerExecuted && !isFeedback(part))
-    .map(
-      (part) => known.get(part.toolCallId) ?? { ...bareOutcome(part), status: "error", error: messageOf(part.error) },
-    );
+    .map((part) => known.get(part.toolCallId) ?? outcomeInStep(part));
 }
 
 function outcomeInMessages(call: Part, output: ToolOutput): ToolOutcome {

@@ -51,7 +51,7 @@ export class HookedCall {
   /** What the SDK is given in place of the host's options. */
   get options(): CallOptions {
     const { sdk, options } = this.#setup;
-    const { tools = {}, toolApproval, onStepEnd, onStepFinish } = this.#given;
+    const { tools = {}, toolApproval } = this.#given;
     const repair = this.#given.repairToolCall ?? this.#given.experimental_repairToolCall;
     const repairToolCall = async (request: unknown): Promise<Part | null> => {
       const repaired = await repair?.(request);
@@ -64,10 +64,6 @@ export class HookedCall {
       ...(toolApproval && { toolApproval: approvalsLeftToSdk(toolApproval, tools, options.ask !== undefined) }),
       prepareStep: (step) => this.#prepareStep(step),
       stopWhen: ({ steps }) => this.#stopsAfter(steps),
-      [onStepEnd ? "onStepEnd" : "onStepFinish"]: async (step: Step) => {
-        await this.#notice(step);
-        await (onStepEnd ?? onStepFinish)?.(step);
-      },
     };
   }
 
@@ -94,6 +90,7 @@ export class HookedCall {
     const { latest } = agent;
     const turn = goesOn && latest?.prompt === text && !latest.failed ? latest : await agent.beginTurn(text, { signal });
     turn.signal = signal;
+    this.#setup.amendments.notePrompt(turn);
     if (opening && !goesOn && !turn.block) options.onMessage?.(messageWithContext(opening, turn.context, "after"));
     for (const { id, call, reason } of answeredIn(messages).filter(({ approved }) => !approved)) {
       await turn.fire("PermissionDenied", { tool_name: call.name, tool_input: call.args, tool_use_id: id, reason });
@@ -121,7 +118,7 @@ export class HookedCall {
     };
   }
 
-  async #notice({ content }: Step): Promise<void> {
+  async notice({ content }: Step): Promise<void> {
     const turn = await this.turn();
     for (const part of content) {
       if (part.type === "tool-approval-request" && !part.isAutomatic) {

@@ -10,8 +10,11 @@ import type { Part, Tool } from "./sdk.ts";
 
 type Guarding = Pick<StepSetup, "setup" | "turn" | "tools">;
 
+/** Marks version 7's `toolSearch()`, whose `execute` the SDK replaces with its own. */
+const TOOL_SEARCH: symbol = Symbol.for("vercel.ai.toolSearch");
+
 export function runsInHost(tool: Tool | undefined): boolean {
-  return tool !== undefined && !tool.execute && !tool.experimental_toolCaller?.bind;
+  return tool !== undefined && (TOOL_SEARCH in tool || (!tool.execute && !tool.experimental_toolCaller?.bind));
 }
 
 /** The call with its final arguments, which the SDK then validates, or a stand-in that tells the model of the denial. */
@@ -28,7 +31,7 @@ export async function guardHostCall({ setup, turn, tools }: Guarding, part: Part
     return feedbackCall({ reason, denied: { toolName, input: input ?? {} } });
   }
   if (turn.listens("AfterTool")) {
-    const message = `The tool ${toolName} has no "execute", so AfterTool hooks do not see its results.`;
+    const message = `The tool ${toolName} has no "execute" of its own, so AfterTool hooks do not see its results.`;
     turn.channel.emit({ type: "warning", code: "tool-unguarded", message });
   }
   setup.amendments.add({ toolCallId }, { context });

@@ -4,6 +4,7 @@ import { HookBlock, type ModelCall } from "../../lifecycle/index.ts";
 import { feedbackCall } from "./feedback.ts";
 import { guardHostCall, runsInHost } from "./host-calls.ts";
 import type { StepSetup } from "./model.ts";
+import { Rewrites } from "./rewrites.ts";
 import { type Finish, type Generated, isOwnCall, type Part, textOf } from "./sdk.ts";
 
 export const NO_USAGE: Finish["usage"] = { inputTokens: {}, outputTokens: {} };
@@ -39,8 +40,7 @@ function recorded({ providerMetadata: providerOptions, ...part }: Part): Part[] 
 export class Reply {
   readonly step: StepSetup;
   readonly call: ModelCall;
-  /** Whether a hook changed any text. Then nothing that may hold a copy of the original is passed on. */
-  rewritten: boolean = false;
+  readonly #rewrites: Rewrites = new Rewrites();
 
   constructor(step: StepSetup, call: ModelCall) {
     this.step = step;
@@ -65,42 +65,46 @@ export class Reply {
   }
 
   async screenChunk(chunk: string): Promise<string> {
-    const screened = await this.call.screenChunk(chunk);
-    this.rewritten ||= screened !== chunk;
-    return screened;
+    return this.#rewrites.note(chunk, await this.call.screenChunk(chunk));
   }
 
-  /** AfterModel on the reasoning, if there is any, and on the text. Throws a HookBlock. */
-  async screen(content: Part[], { finishReason, usage }: Finish, chunksToo: boolean): Promise<Part[]> {
+  withoutCopies(part: Part): Part {
+    return this.#rewrites.withoutCopies(part);
+  }
+
+  async #screenText(text: string, { finishReason, usage }: Finish, chunksToo: boolean): Promise<string> {
     const [promptTokenCount = 0, candidatesTokenCount = 0] = [usage.inputTokens.total, usage.outputTokens.total];
     const details = {
       finishReason: FINISH_REASONS[finishReason.unified] ?? "OTHER",
       usage: { promptTokenCount, candidatesTokenCount, totalTokenCount: promptTokenCount + candidatesTokenCount },
     };
+    return this.#rewrites.note(text, await this.call.screen(chunksToo ? await this.screenChunk(text) : text, details));
+  }
+
+  /** AfterModel on the reasoning, if there is any, and on the text. Throws a HookBlock. */
+  async screen(content: Part[], finish: Finish, chunksToo: boolean): Promise<Part[]> {
     let result = content;
     for (const type of ["reasoning", "text"]) {
       const text = content.map((part) => (part.type === type ? part.text : "")).join("");
       if (type === "reasoning" && text === "") continue;
-      const screened = await this.call.screen(chunksToo ? await this.screenChunk(text) : text, details);
-      if (screened === text) continue;
-      this.rewritten = true;
-      result = withTextOf(type, result, screened);
+      const screened = await this.#screenText(text, finish, chunksToo);
+      if (screened !== text) result = withTextOf(type, result, screened);
     }
-    return result;
+    return result.map((part) => this.withoutCopies(part));
   }
 
   /** After the text has been shown. Resolves to the calls that the SDK is to get, and the finish. */
   async conclude(content: Part[], given: Finish): Promise<{ calls: Part[]; finish: Finish }> {
     const { setup, turn } = this.step;
     const { finishReason, usage } = given;
-    const finish = { finishReason, usage, providerMetadata: this.rewritten ? undefined : given.providerMetadata };
+    const finish = { finishReason, usage, providerMetadata: this.#rewrites.any ? undefined : given.providerMetadata };
     await this.call.display.end();
     if (finishReason.unified === "error") return { calls: [], finish };
     const message = content.flatMap(recorded);
     if (message.length > 0) setup.options.onMessage?.({ role: "assistant", content: message });
 
     const calls: Part[] = [];
-    for (const part of content.filter(isOwnCall)) calls.push(await guardHostCall(this.step, part));
+    for (const part of content.filter(isOwnCall)) calls.push(await guardHostCall(this.step, this.withoutCopies(part)));
     const retry = calls.length === 0 ? await turn.finish(textOf(content, "")) : undefined;
     const ending = turn.block ? blockedFinish(turn.block, usage) : finish;
     if (turn.clearContext) {
@@ -114,13 +118,20 @@ export class Reply {
   }
 
   async settleWhole(result: Generated): Promise<Generated> {
-    const bare = { ...result, response: result.response && { ...result.response, body: undefined } };
+    const bare = {
+      warnings: result.warnings,
+      request: result.request,
+      response: result.response && { ...result.response, body: undefined },
+    };
     try {
       const content = await this.screen(result.content, result, true);
+      const structuredOutputText =
+        result.structuredOutputText && (await this.#screenText(result.structuredOutputText, result, true));
       this.call.display.add(textOf(content, ""));
       const { calls, finish } = await this.conclude(content, result);
       return {
-        ...(this.rewritten ? bare : result),
+        ...(this.#rewrites.any ? bare : result),
+        structuredOutputText,
         ...finish,
         content: [...content.filter((part) => !isOwnCall(part)), ...calls],
       };

@@ -52,9 +52,11 @@ export function promptWithContext({ agent, amendments }: Setup, turn: Turn, prom
   const exact = prompt.findLast((message) => isUser(message) && textOf(partsOf(message)) === turn.prompt);
   const opening = exact ?? prompt.findLast(isUser);
   const messages = withoutFeedback(
-    prompt.map((message) =>
-      message === opening ? messageWithContext(message, turn.context, "after") : amendments.applyTo(message),
-    ),
+    prompt
+      .filter((message) => amendments.keeps(message))
+      .map((message) =>
+        message === opening ? messageWithContext(message, turn.context, "after") : amendments.applyTo(message),
+      ),
   );
   // The session's context stays in one place, so that providers can cache the prefix.
   const first = messages.find(isUser);

@@ -37,7 +37,10 @@ export interface Finish {
 
 export interface Generated extends Finish {
   content: Part[];
+  /** Version 7 parses structured output from this, where a provider gives it. */
+  structuredOutputText?: string;
   warnings: unknown[];
+  request?: JsonObject;
   response?: JsonObject;
 }
 
@@ -122,7 +125,17 @@ export interface CallOptions extends StepSettings {
     | Record<string, Approval | ((input: unknown, request: JsonObject) => MaybePromise<Approval>)>;
 }
 
+export interface AgentSettings extends CallOptions {
+  prepareCall?(options: CallOptions): MaybePromise<CallOptions | undefined>;
+}
+
+export interface LoopAgent {
+  generate(options: CallOptions): PromiseLike<unknown>;
+  stream(options: CallOptions): PromiseLike<unknown>;
+}
+
 export interface Sdk {
+  ToolLoopAgent: new (settings: AgentSettings) => LoopAgent;
   generateText(options: CallOptions): Promise<unknown>;
   streamText(options: CallOptions): unknown;
   jsonSchema(schema: JsonObject): unknown;

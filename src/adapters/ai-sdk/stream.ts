@@ -64,6 +64,7 @@ export async function* screenStream(reply: Reply, source: ReadableStream<Part>):
           const delta = await reply.screenChunk(part.delta);
           if (delta !== part.delta) part = { type: part.type, id: part.id, delta };
         }
+        part = reply.withoutCopies(part);
         gathered.add(part);
         if (part.type === "tool-input-start" && runsInHost(reply.step.tools[part.toolName ?? ""]))
           unannounced.add(part.id);

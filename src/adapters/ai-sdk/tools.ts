@@ -5,6 +5,7 @@ import { responseText } from "../../core/tool-response.ts";
 import { type HostTool, type ToolOutcome, type Turn, textForModel } from "../../lifecycle/index.ts";
 import { outputWithContext, outputWithoutTags } from "./amendments.ts";
 import { answeredIn, callOf, hostPermission } from "./approvals.ts";
+import { runsInHost } from "./host-calls.ts";
 import type { Setup } from "./options.ts";
 import { lastOf, withProgress } from "./progress.ts";
 import type { CallOptions, Execution, Tool, ToolOutput, Tools } from "./sdk.ts";
@@ -49,7 +50,7 @@ export class HookedTools {
       wrapped.experimental_toolCaller = bind
         ? { ...caller, bind: (tools) => this.#wrap(name, bind(tools), (job) => job()) }
         : caller;
-    if (!tool.execute) return wrapped;
+    if (!tool.execute || runsInHost(tool)) return wrapped;
     if (this.#setup.options.ask) wrapped.needsApproval = undefined;
     wrapped.toModelOutput = (result) => this.#toModelOutput(tool, result);
     const call = (invocation: Invocation): Promise<unknown> => queue(() => this.#call(invocation));
