@@ -1,7 +1,7 @@
 // Where a tool's paths lead, and the text that is there.
 import { isUtf8 } from "node:buffer";
 import { readFile, realpath, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
 import { inMib, MAX_OUTPUT_BYTES } from "../core/limits.ts";
@@ -26,15 +26,29 @@ export async function locateFolder(workspace: Workspace, path: string = "."): Pr
   return folder;
 }
 
-/** Refuses what would block, fill the memory, or be damaged by writing it back. A BOM is kept. */
-export async function readText(path: string): Promise<string> {
+/** Refuses what would block or fill the memory. */
+async function readBytes(path: string): Promise<Buffer> {
   const info = await stat(path);
   if (!info.isFile()) throw new ToolError("not_a_file", `${path} is not a regular file.`);
   if (info.size > MAX_OUTPUT_BYTES)
     throw new ToolError("file_too_large", `${path} is larger than ${inMib(MAX_OUTPUT_BYTES)}.`);
-  const bytes = await readFile(path);
+  return readFile(path);
+}
+
+/** Refuses what would be damaged by writing it back. A BOM is kept. */
+export async function readText(path: string): Promise<string> {
+  const bytes = await readBytes(path);
   if (bytes.includes(0) || !isUtf8(bytes)) throw new ToolError("not_text", `${path} is not UTF-8 text.`);
   return bytes.toString();
+}
+
+const ENCODING_BY_BOM: Readonly<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** As much as can be made out, whatever the encoding. Empty for a binary file. */
+export async function skimText(path: string): Promise<string> {
+  const bytes = await readBytes(path);
+  const text = new TextDecoder(ENCODING_BY_BOM[bytes.toString("hex", 0, 2)]).decode(bytes);
+  return text.includes("\0") ? "" : text;
 }
 
 export function linesOf(text: string): string[] {
@@ -59,7 +73,7 @@ export async function findFiles(
     signal: options.signal,
   });
   return files
-    .filter((file) => matches(file) || matches(join(folder, file)))
+    .filter((file) => matches(isAbsolute(pattern) ? join(folder, file) : file))
     .sort()
     .map((file) => join(folder, file));
 }

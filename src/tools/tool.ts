@@ -60,9 +60,11 @@ export type ToolFactory = (workspace: Workspace) => Tool;
 
 /** Keeps both ends of a long text: errors tend to come last. */
 export function bounded(text: string): string {
-  if (text.length <= MAX_RESULT_CHARACTERS) return text;
   const half = MAX_RESULT_CHARACTERS / 2 - 50;
-  const cut = `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`;
+  const cut =
+    text.length <= MAX_RESULT_CHARACTERS
+      ? text
+      : `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`;
   // The round trip replaces half of a surrogate pair, which model APIs refuse.
   return Buffer.from(cut).toString();
 }

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { z } from "zod";
 import { locate, readText } from "./files.ts";
+import { inFormOf, rejoin, withLf } from "./line-ends.ts";
 import { defineTool, ToolError, type ToolFactory, type ToolResult } from "./tool.ts";
 
 // A model may edit one file twice in a step. Side by side, the second write would undo the first.
@@ -25,16 +26,16 @@ async function save(path: string, content: string): Promise<ToolResult> {
 
 export const writeTool: ToolFactory = defineTool({
   name: "write_file",
-  description: "Creates a file, with any folders that it needs, or replaces all of its content.",
+  description:
+    "Creates a file, with any folders that it needs, or replaces all of its content. A file that has CRLF or a BOM keeps them.",
   readOnly: false,
   schema: z.object({ file_path: filePath, content: z.string() }),
-  run: ({ file_path, content }, workspace) => inTurn(async () => save(await locate(workspace, file_path), content)),
+  run: ({ file_path, content }, workspace) =>
+    inTurn(async () => {
+      const path = await locate(workspace, file_path);
+      return save(path, inFormOf(await readText(path).catch(() => ""), content));
+    }),
 });
-
-/** Models write LF, and read_file shows LF, whatever the file uses. */
-function withLineEndsOf(file: string, text: string): string {
-  return file.includes("\r\n") && !/(?<!\r)\n/.test(file) ? text.replace(/\r?\n/g, "\r\n") : text;
-}
 
 export const editTool: ToolFactory = defineTool({
   name: "replace",
@@ -51,13 +52,14 @@ export const editTool: ToolFactory = defineTool({
     inTurn(async () => {
       const path = await locate(workspace, file_path);
       const text = await readText(path);
-      const pieces = text.split(withLineEndsOf(text, old_string));
+      const sought = withLf(old_string);
+      const pieces = withLf(text).split(sought);
       const found = pieces.length - 1;
       if (found === 0) throw new ToolError("edit_no_occurrence_found", `old_string does not occur in ${file_path}.`);
       if (found > 1 && !allow_multiple) {
         const fix = "Include more of the text around it, or set allow_multiple.";
         throw new ToolError("edit_expected_occurrence_mismatch", `old_string occurs ${found} times. ${fix}`);
       }
-      return save(path, pieces.join(withLineEndsOf(text, new_string)));
+      return save(path, rejoin(text, pieces, sought.length, new_string));
     }),
 });

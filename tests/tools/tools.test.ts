@@ -146,3 +146,62 @@ test("the read-only tools see nothing outside the project, by path, link or patt
     expect((await look("glob", { pattern })).llmContent).toBe("No file matches.");
   expect((await look("grep_search", { pattern: "words" })).llmContent).toBe(`${t.path("inside.txt")}:1:public words`);
 });
+
+test("a pattern is not matched against the folders above the project", async () => {
+  const t = scratch({ projectName: "tests" });
+  const [source, spec] = [t.write("a.ts", "x"), t.write("tests/a.test.ts", "x")];
+  const text = async (name: string, args: object) => (await caller(readOnlyTools(t.project))(name, args)).llmContent;
+  expect(await text("glob", { pattern: "**/tests/*.ts" })).toBe(spec);
+  expect(await text("glob", { pattern: `${t.project}/*.ts` })).toBe(source);
+  expect(await text("grep_search", { pattern: "x", include_pattern: "!tests/**", names_only: true })).toBe(source);
+});
+
+describe("grep_search", () => {
+  test("searches text in other encodings, and names a file that it could not search", async () => {
+    const { t, look } = setUp();
+    t.write("latin", Buffer.from("café\nTODO", "latin1"));
+    t.write("little", Buffer.from("\uFEFFTODO\r\n", "utf16le"));
+    t.write("big", Buffer.from("\uFEFFTODO\r\n", "utf16le").swap16());
+    t.write("binary", "\0\nTODO");
+    t.write("huge", "TODO\n".repeat(4 * 2 ** 20));
+    const { llmContent } = await look("grep_search", { pattern: "^TODO$" });
+    expect(llmContent.replaceAll(`${t.project}/`, "").split("\n")).toEqual([
+      "big:1:TODO",
+      "latin:2:TODO",
+      "little:1:TODO",
+      "[Not searched: huge is larger than 16 MiB.]",
+    ]);
+  });
+
+  test("marks a line that it cuts, and leaves no half of a character", async () => {
+    const { t, look } = setUp();
+    t.write("f", `x${"😀".repeat(400)}`);
+    expect((await look("grep_search", { pattern: "x" })).llmContent).toMatch(/^\P{Cs}+…$/u);
+  });
+
+  test("can be aborted in the middle of a file, whatever the pattern costs", async () => {
+    const { t, look } = setUp();
+    t.write("f", Array.from({ length: 20_000 }, (_, line) => `${"a".repeat(40)}é${line}`).join("\n"));
+    const args = { pattern: "^(a+)+$", exclude_pattern: "a" };
+    expect((await look("grep_search", args, AbortSignal.timeout(300))).error?.message).toMatch(/abort/);
+  });
+});
+
+describe("what read_file does not show survives", () => {
+  test("an edit in a file of mixed line ends", async () => {
+    const { t, run } = setUp();
+    t.write("f", "a\r\nb\r\nc\nd\ne");
+    for (const [old_string, new_string] of Object.entries({ "a\nb": "1\n2", d: "3\n4", "\nc": "", e: "5\n6" }))
+      expect((await run("replace", { file_path: "f", old_string, new_string })).error).toBeUndefined();
+    expect(t.read("f")).toBe("1\r\n2\n3\n4\n5\n6");
+  });
+
+  test("write_file over a file with a BOM and CRLF", async () => {
+    const { t, run } = setUp();
+    t.write("f.ps1", "\uFEFFa\r\n");
+    for (const content of ["1\n2\n", "\uFEFF1\r\n2\r\n"]) {
+      await run("write_file", { file_path: "f.ps1", content });
+      expect(t.read("f.ps1")).toBe("\uFEFF1\r\n2\r\n");
+    }
+  });
+});
