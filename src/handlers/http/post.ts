@@ -1,4 +1,6 @@
 import { type Agent, type ClientRequest, type IncomingMessage, type RequestOptions, request } from "node:http";
+import type { Readable } from "node:stream";
+import { constants, createGunzip } from "node:zlib";
 import { codeOf } from "../../core/errors.ts";
 import { inMib, MAX_OUTPUT_BYTES } from "../../core/limits.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
@@ -24,6 +26,12 @@ function networkFailure(error: unknown): Outcome {
 function statusFailure(status: number): Outcome {
   const redirect = status >= 300 && status < 400 ? ", a redirect, which is never followed" : "";
   return failed("error", `got HTTP status ${status}${redirect}`);
+}
+
+/** We ask for no compression, but some servers use it regardless, and the vendors' clients cope. */
+function bodyOf(response: IncomingMessage): Readable {
+  if (response.headers["content-encoding"]?.toLowerCase() !== "gzip") return response;
+  return response.pipe(createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }));
 }
 
 /** One POST and its reply. */
@@ -83,13 +91,16 @@ export class Post {
       this.end(statusFailure(status));
       return;
     }
+    const body = bodyOf(response);
     let size = 0;
-    response.on("data", (chunk: Buffer) => {
+    body.on("error", () => this.end(failed("error", "got a reply that could not be decompressed")));
+    body.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MAX_OUTPUT_BYTES) this.#chunks.push(chunk);
-      else this.end(failed("too-much-output", `got a reply of more than ${inMib(MAX_OUTPUT_BYTES)}`));
+      if (size <= MAX_OUTPUT_BYTES) return void this.#chunks.push(chunk);
+      this.end(failed("too-much-output", `got a reply of more than ${inMib(MAX_OUTPUT_BYTES)}`));
+      body.destroy();
     });
-    response.on("end", () => {
+    body.on("end", () => {
       const json = JSON_TYPE.test(response.headers["content-type"] ?? "");
       this.#settle({ kind: "replied", body: this.received(), json });
     });

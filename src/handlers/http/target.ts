@@ -12,8 +12,8 @@ export type Target = { request: RequestOptions } | { refusal: string };
 
 const VARIABLE: RegExp = /\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))/g;
 const CONTROLS: RegExp = /[^\P{Cc}\t]/gu;
-/** These say where the body ends, which is not for a hook to say. */
-const FRAMING_HEADERS: RegExp = /^(content-length|transfer-encoding)$/i;
+/** These say how a body is sent, which is not for a hook to say. */
+const FRAMING_HEADERS: RegExp = /^(content-length|transfer-encoding|accept-encoding)$/i;
 
 function fillIn(text: string, { hook, env, http }: TargetSource): string {
   const mayFill = (name: string): boolean =>
@@ -28,12 +28,28 @@ function fillIn(text: string, { hook, env, http }: TargetSource): string {
     .replace(CONTROLS, "");
 }
 
-function headersOf(source: TargetSource): Record<string, string> {
+/** Node's own reading of a URL's login throws on a % that does not start UTF-8. */
+function loginOf({ username, password }: URL): Record<string, string> {
+  if (username === "" && password === "") return {};
+  const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, (_escape, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  return { authorization: `Basic ${btoa(bytes)}` };
+}
+
+function headersOf(source: TargetSource, url: URL): Record<string, string> {
   const own = Object.entries(source.hook.handler.headers)
     .filter(([name]) => !FRAMING_HEADERS.test(name))
     // Node sends each character of a header as one byte.
     .map(([name, value]) => [name, Buffer.from(fillIn(value, source)).toString("latin1")]);
-  return { "content-type": "application/json", [SENDER_HEADER]: SENDER_ID, ...Object.fromEntries(own) };
+  return {
+    "content-type": "application/json",
+    // Web firewalls commonly refuse a request without one.
+    "user-agent": "hookrail",
+    [SENDER_HEADER]: SENDER_ID,
+    ...loginOf(url),
+    ...Object.fromEntries(own),
+  };
 }
 
 export function targetOf(source: TargetSource): Target {
@@ -48,11 +64,18 @@ export function targetOf(source: TargetSource): Target {
   if (source.http.allowLists.some(leavesOut)) return { refusal: "its URL is not in allowedHttpHookUrls" };
   if (allowedUrls && leavesOut(allowedUrls)) return { refusal: "its URL is not in its allowedUrls" };
 
-  // A password may hold a % that starts no escape, on which Node would throw.
-  for (const part of ["username", "password"] as const) url[part] = url[part].replace(/%(?![\da-f]{2})/gi, "%25");
-  const { protocol, hostname, port, path, auth } = urlToHttpOptions(url);
+  const { protocol, hostname, port } = urlToHttpOptions(new URL(url.origin));
   // Node asks no resolver about a literal address, so this is the only check that one gets.
   const refusal = hostRefusal(hostname ?? "", source.http.allowPrivateNetwork);
   if (refusal) return { refusal: `its host ${refusal}` };
-  return { request: { method: "POST", protocol, hostname, port, path, auth, headers: headersOf(source) } };
+  return {
+    request: {
+      method: "POST",
+      protocol,
+      hostname,
+      port,
+      path: url.pathname + url.search,
+      headers: headersOf(source, url),
+    },
+  };
 }

@@ -5,35 +5,46 @@ import { excerpt } from "../../core/text.ts";
 
 type Judgement = Outcome & { kind: "judged" };
 
-/** Many prompts in use ask for a command hook's `decision`, and a model may follow them rather than us. */
+/** Many prompts in use ask for a command hook's answer, and a model may follow them rather than us. */
 const DECISIONS: ReadonlyMap<unknown, boolean> = new Map([
   ["approve", true],
   ["allow", true],
   ["block", false],
   ["deny", false],
+  // A judge cannot put a question, and this one has not consented.
+  ["ask", false],
 ]);
+
+const wordOf = (value: unknown): string | undefined => asText(value)?.trim().toLowerCase();
 
 function parse(text: string): Judgement | undefined {
   const reply = asObject(tryParseJson(text));
   if (!reply) return undefined;
-  const votes = [reply.ok, DECISIONS.get(reply.decision)].filter((vote) => typeof vote === "boolean");
+  const specific = asObject(reply.hookSpecificOutput) ?? {};
+  const decisions = [reply.decision, reply.permissionDecision, specific.permissionDecision];
+  const votes = [
+    wordOf(reply.ok) === "false" ? false : reply.ok,
+    ...decisions.map((decision) => DECISIONS.get(wordOf(decision))),
+  ].filter((vote) => typeof vote === "boolean");
   if (votes.length === 0) return undefined;
   return withoutUndefined({
     kind: "judged",
     ok: votes.every(Boolean),
-    reason: asText(reply.reason),
-    context: asText(reply.additionalContext),
+    reason: asText(reply.reason) ?? asText(specific.permissionDecisionReason ?? reply.permissionDecisionReason),
+    context: asText(reply.additionalContext ?? specific.additionalContext),
     impossible: reply.impossible === true || undefined,
   });
 }
 
-const REFUSAL: RegExp = /[{,]\s*(?:"ok"\s*:\s*false\b|"decision"\s*:\s*"(?:block|deny)")/;
-const REASON: RegExp = /"reason"\s*:\s*"(.*?)(?:"\s*(?:\}|,\s*"\w+"\s*:)|$)/s;
+/** Also as Python and JavaScript would write it. */
+const REFUSAL: RegExp =
+  /[{,]\s*["']?(?:ok["']?\s*:\s*["']?false|(?:permission)?decision["']?\s*:\s*["'](?:block|deny))\b/i;
+const REASON: RegExp = /reason["']?\s*:\s*(["'])(.*?)(?:\1\s*(?:\}|,\s*["']?\w+["']?\s*:)|$)/is;
 
 /** Models leave quotes and line breaks in a reason unescaped, and run out of tokens in the middle of one. */
 function brokenRefusal(text: string): Judgement | undefined {
   if (!REFUSAL.test(text)) return undefined;
-  const written = REASON.exec(text)?.[1];
+  const written = REASON.exec(text)?.[2];
   const reason = written && (asText(tryParseJson(`"${written}"`)) ?? written);
   return withoutUndefined({ kind: "judged", ok: false, reason: reason || undefined });
 }

@@ -1,13 +1,12 @@
 // What prompt and agent hooks share: finding the model, the deadline, and failures that give no key away.
 import type { LanguageModel } from "ai";
-import { messageOf, UsageError } from "../../core/errors.ts";
+import { UsageError } from "../../core/errors.ts";
 import type { ModelSpec } from "../../core/hook.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
-import { maskSecrets } from "../../core/secrets.ts";
 import { excerpt } from "../../core/text.ts";
 import { withDeadline } from "../deadline.ts";
 import type { Handler, HandlerCall, HandlerOptions } from "../handler.ts";
-import { resolveModel } from "./model.ts";
+import { describeModelError, resolveModel } from "./model.ts";
 import { questionOf } from "./question.ts";
 
 /** OpenAI's reasoning models refuse a temperature, and the token limit as other models take it. */
@@ -39,7 +38,7 @@ export function createModelHandler(options: HandlerOptions, ask: Ask): Handler<M
       return await ask({ model, prompt, abortSignal, maxRetries: 1, ...sampling }, call);
     } catch (error) {
       if (error instanceof UsageError) return failed("not-started", `could not start. ${error.message}`);
-      return failed("error", `got an error from the model: ${excerpt(maskSecrets(messageOf(error), call.hostEnv))}`);
+      return failed("error", `got an error from the model: ${excerpt(describeModelError(error, call.hostEnv))}`);
     }
   }
 

@@ -1,4 +1,5 @@
 import { connect, isIP } from "node:net";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import type { Network } from "../../../src/handlers/http/connections.ts";
 import { createHandler } from "../../../src/handlers/http/index.ts";
@@ -49,6 +50,18 @@ test("text, an empty body and a BOM are passed on for the protocol to read", asy
 });
 
 const DENY = '{"decision":"deny"}';
+const GZIP = { "content-encoding": "gzip" };
+
+test("a request names its sender and asks for no compression, yet a gzipped reply is read", async () => {
+  const server = await loopback(
+    ({ path }, response) => void response.writeHead(200, GZIP).end(path === "/" ? gzipSync(DENY) : ""),
+  );
+  const post = poster();
+  expect(await post(server.url, { headers: { "Accept-Encoding": "br" } })).toMatchObject({ body: DENY });
+  expect(await post(`${server.url}/empty`)).toMatchObject({ kind: "replied", body: "" });
+  expect(server.requests[0].headers["user-agent"]).toBe("hookrail");
+  expect(server.requests[0].headers).not.toHaveProperty("accept-encoding");
+});
 
 test.each<[string, (response: any) => unknown, object]>([
   ["an error status", (r) => r.writeHead(500).end(DENY), { ...failure("error", /500/), stdout: "" }],
@@ -57,6 +70,12 @@ test.each<[string, (response: any) => unknown, object]>([
   ["a dropped connection", (r) => r.destroy(), failure("error", /without a reply/)],
   ["what is not HTTP", (r) => r.socket.end("hello\r\n\r\n"), failure("error", /HPE_/)],
   ["a huge reply", (r) => r.end(Buffer.alloc(17 * 2 ** 20, "x")), failure("too-much-output", /16 MiB/)],
+  [
+    "a reply that unpacks to too much",
+    (r) => r.writeHead(200, GZIP).end(gzipSync(Buffer.alloc(17 * 2 ** 20))),
+    failure("too-much-output", /16 MiB/),
+  ],
+  ["a reply that does not unpack", (r) => r.writeHead(200, GZIP).end("plain text"), failure("error", /decompressed/)],
   [
     "a truncated reply",
     (r) => r.writeHead(200, { "content-length": 99 }).write(DENY, () => r.socket.end()),
@@ -174,6 +193,6 @@ describe("addresses", () => {
 
 test("a password in the URL is sent, with or without escapes", async () => {
   const server = await loopback(() => ({}));
-  await poster()(server.url.replace("//", "//me:50%off%40@"));
-  expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa("me:50%off@")}`);
+  await poster()(server.url.replace("//", "//me:50%off%40%ab@"));
+  expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa("me:50%off@\xab")}`);
 });

@@ -47,6 +47,16 @@ test.each([
   ['{"ok": false, "reason": "no "rm"\nhere"}', { ok: false, reason: 'no "rm"\nhere' }],
   ['{"reason": "no "rm" here", "decision": "block"}', { ok: false, reason: 'no "rm" here' }],
   ['{"ok": false, "reason": "cut sho', { ok: false, reason: "cut sho" }],
+  [
+    '{"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": "r"}}',
+    { ok: false, reason: "r" },
+  ],
+  ['{"ok": true, "permissionDecision": "ask"}', { ok: false }],
+  ['{"hookSpecificOutput": {"permissionDecision": "allow"}}', { ok: true }],
+  ['{"decision": "DENY"}', { ok: false }],
+  ['{"ok": "false", "decision": "approve"}', { ok: false }],
+  [`{'ok': False, 'reason': "it's risky"}`, { ok: false, reason: "it's risky" }],
+  ["{ ok: false, reason: 'r' }", { ok: false, reason: "r" }],
 ])("the reply %j is a judgement", (reply, expected) =>
   expect(readJudgement(reply)).toEqual({ kind: "judged", ...expected }),
 );
@@ -92,7 +102,7 @@ describe("prompt hooks", () => {
     const model = await scriptedModel({ status: 503 }, OK, { status: 401, text: "bad key swordfish-1234567" });
     const hostEnv = { ...model.env, OPENAI_API_KEY: "swordfish-1234567" };
     expect(await ask({ hostEnv })).toMatchObject({ ok: true });
-    expect(await ask({ hostEnv })).toMatchObject(failure("error", /bad key (?!swordfish)/));
+    expect(await ask({ hostEnv })).toMatchObject(failure("error", /bad key (?!swordfish).*status 401/));
   });
 
   test("give up on a model that stalls: at the deadline, on abort and on close", async () => {
