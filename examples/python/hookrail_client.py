@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import json
+import shutil
 import subprocess
 import threading
 import traceback
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, Callable, Sequence
 
 Json = dict[str, Any]
@@ -42,7 +44,15 @@ class Hookrail:
         command: Sequence[str] = ("hookrail", "serve"),
         on_notice: Callable[[Json], None] = lambda notice: None,
     ) -> None:
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen(
+            # On Windows, npm installs hookrail.cmd, which Popen does not look for.
+            [shutil.which(command[0]) or command[0], *command[1:]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # A Ctrl-C that interrupts one of your turns must not reach the server, which would shut down.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
         self._on_notice = on_notice
         self._ids = itertools.count(1)
         self._pending: dict[int, Request] = {}
@@ -68,7 +78,7 @@ class Hookrail:
             with self._write_lock:
                 self._process.stdin.write(line)
                 self._process.stdin.flush()
-        except OSError as error:
+        except (OSError, ValueError) as error:
             raise HookrailError("hookrail has ended.") from error
         return request
 
@@ -81,10 +91,10 @@ class Hookrail:
 
     def close(self) -> None:
         """Aborts firings in progress, and gives background hooks a few seconds."""
-        try:
+        with suppress(HookrailError):
             self.call("shutdown")
-        except HookrailError:
-            pass
+        with suppress(OSError):
+            self._process.stdin.close()
         self._process.wait()
         self._reader.join()
 
@@ -96,8 +106,9 @@ class Hookrail:
 
     def _read(self) -> None:
         try:
-            for line in self._process.stdout:
-                self._receive(json.loads(line))
+            with self._process.stdout as lines:
+                for line in lines:
+                    self._receive(json.loads(line))
         finally:
             with self._state_lock:
                 self._ended = True
@@ -122,11 +133,11 @@ class Session:
         self._client = client
         self.handle = handle
 
-    def start(self, event: str, **fields: Any) -> Request:
+    def start(self, event: str, /, **fields: Any) -> Request:
         """As `fire`, but returns at once, with a request that can be aborted."""
         return self._client.start("fire", session=self.handle, event=event, fields=fields)
 
-    def fire(self, event: str, **fields: Any) -> Json:
+    def fire(self, event: str, /, **fields: Any) -> Json:
         """Returns the verdict."""
         verdict = self._client.call("fire", session=self.handle, event=event, fields=fields, echoInput=False)
         return {"input": fields, **verdict}

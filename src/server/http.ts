@@ -16,6 +16,7 @@ const MAX_CONNECTIONS: number = 1024;
 const UPLOAD_MS: number = 30_000;
 /** Longer than clients keep an idle connection, so that they never send a request down one that we are closing. */
 const KEEP_ALIVE_MS: number = 120_000;
+const REPORT_EVERY_MS: number = 60_000;
 const ROUTES: ReadonlyMap<string, HostName> = new Map([
   ["/claude", "claude"],
   ["/qwen", "qwen"],
@@ -27,6 +28,8 @@ export interface ServiceOptions {
   port: number;
   token: string;
   sessionIdleMs: number;
+  /** Takes a line for whoever runs the service. */
+  report?(line: string): void;
 }
 
 export interface Service {
@@ -60,17 +63,37 @@ export async function startService(hooks: Hooks, options: ServiceOptions): Promi
   const tokenDigest = digest(options.token);
   const inProgress = new Map<Promise<unknown>, AbortController[]>();
 
+  let reportedAt = -Infinity;
+
+  /** The agent goes on after this reply, and may not tell its user. */
+  function refuse({ socket }: IncomingMessage): Reply {
+    if (performance.now() - reportedAt >= REPORT_EVERY_MS) {
+      reportedAt = performance.now();
+      options.report?.(
+        `A request from ${socket.remoteAddress} had a missing or wrong token. If an agent sent it, that agent is unguarded.`,
+      );
+    }
+    return errorReply(401, "Send the token as a bearer token.");
+  }
+
   async function route(request: IncomingMessage, signals: Signals): Promise<Reply> {
     const [path = ""] = (request.url ?? "").split("?");
     if (path === "/health") return { status: 200, body: '{"status":"ok"}' };
     // The settings that we loaded may hold the very hook that points here.
     if (request.headers[SENDER_HEADER] === SENDER_ID) return NO_OPINION;
     const token = /^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
-    if (!timingSafeEqual(digest(token), tokenDigest)) return errorReply(401, "Send the token as a bearer token.");
-    const host = ROUTES.get(path);
-    if (!host) return errorReply(404, `Post to ${[...ROUTES.keys()].join(" or ")}.`);
+    if (!timingSafeEqual(digest(token), tokenDigest)) return refuse(request);
     if (request.method !== "POST") return errorReply(405, "Use POST.");
     const { text, whole } = await readBody(request);
+    const host = ROUTES.get(path);
+    // Both agents obey a deny in Claude Code's form.
+    if (!host)
+      return unreadable(
+        "claude",
+        text,
+        404,
+        `The policy service's URL has to end in ${[...ROUTES.keys()].join(" or ")}.`,
+      );
     if (whole) return judge(host, text, sessions, signals);
     return unreadable(host, text, 413, `The policy service reads ${inMib(MAX_BODY_BYTES)} at most.`);
   }

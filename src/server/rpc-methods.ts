@@ -10,7 +10,7 @@ import {
 import * as v from "valibot";
 import { parseEventName } from "../core/check-event.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
-import type { EventFields } from "../core/events.ts";
+import { COMMON_FIELDS, type EventFields } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { Hooks, Notice } from "../engine/api.ts";
 import { checkLimits } from "../engine/firing.ts";
@@ -19,6 +19,8 @@ import { RpcSessions } from "./rpc-sessions.ts";
 /** The code that the Language Server Protocol has for a cancelled request. */
 const ABORTED: number = -32800;
 
+const abortError = (): Error => new JSONRPCErrorException("The firing was aborted.", ABORTED);
+
 export interface RpcHost {
   notify(method: string, params: JsonObject): void;
   shutDown(): void;
@@ -26,6 +28,7 @@ export interface RpcHost {
 
 export interface Rpc {
   server: JSONRPCServer;
+  /** Also those that are yet to start. */
   abortAll(): void;
 }
 
@@ -36,7 +39,8 @@ function parseParams<Entries extends v.ObjectEntries>(entries: Entries, params: 
   const parsed = v.safeParse(v.strictObject(entries), params ?? {});
   if (parsed.success) return parsed.output;
   const [issue] = parsed.issues;
-  throw new UsageError(`params.${v.getDotPath(issue) ?? ""}: ${issue.message}. This method takes: ${expected}.`);
+  const where = ["params", v.getDotPath(issue)].filter(Boolean).join(".");
+  throw new UsageError(`${where}: ${issue.message}. This method takes: ${expected}.`);
 }
 
 function errorCodeOf(error: unknown): number {
@@ -50,6 +54,7 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
     createJSONRPCErrorResponse(id, errorCodeOf(error), messageOf(error));
   const sessions = new RpcSessions(hooks, (session, notice: Notice) => host.notify("notice", { session, ...notice }));
   const firings = new Map<AbortController, JSONRPCID | undefined>();
+  let ending = false;
 
   function method<Entries extends v.ObjectEntries>(
     name: string,
@@ -64,19 +69,25 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
 
   function abort(which: (id: JSONRPCID | undefined) => boolean): boolean {
     const chosen = [...firings].filter(([, id]) => which(id));
-    for (const [controller] of chosen) controller.abort(new JSONRPCErrorException("The firing was aborted.", ABORTED));
+    for (const [controller] of chosen) controller.abort(abortError());
     return chosen.length > 0;
   }
 
   const text = v.pipe(v.string(), v.nonEmpty());
   const fields = v.nullish(v.custom<JsonObject>(isObject, "Expected an object"), {});
   const id = v.optional(text);
+  // The engine checks an event's fields, but takes a session's as given. A wrong one would fail every hook.
+  const common = v.looseObject(v.entriesFromList(Object.keys(COMMON_FIELDS), v.nullish(v.string())));
 
-  method("open", { id, fields }, (options) => ({ session: sessions.open(options), diagnostics: hooks.diagnostics }));
+  method("open", { id, fields: v.pipe(fields, common) }, (options) => ({
+    session: sessions.open(options),
+    diagnostics: hooks.diagnostics,
+  }));
   method(
     "fire",
     { session: text, event: text, fields, echoInput: v.optional(v.boolean(), true) },
     async (params, requestId) => {
+      if (ending) throw abortError();
       const [session, event] = [sessions.get(params.session), parseEventName(params.event)];
       // The verdict repeats the fields, so they are held to the limits even if no hook is given them.
       checkLimits(event, params.fields);
@@ -107,5 +118,11 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
   method("close", { session: text }, ({ session }) => sessions.close(session));
   method("shutdown", {}, host.shutDown);
 
-  return { server, abortAll: () => void abort(() => true) };
+  return {
+    server,
+    abortAll() {
+      ending = true;
+      abort(() => true);
+    },
+  };
 }

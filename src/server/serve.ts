@@ -73,7 +73,7 @@ export async function runHttpServer(options: LoadOptions, settings: HttpSettings
   const { startService } = await import("./http.ts");
   await withHooks(options, async (hooks, stop) => {
     const stopped = once(stop, "abort");
-    const service = await startService(hooks, { ...settings, token });
+    const service = await startService(hooks, { ...settings, token, report });
     process.on("SIGHUP", () => {
       hooks.reload().then(
         (diagnostics) => reportState(hooks, diagnostics, report),

@@ -74,6 +74,7 @@ test("bad requests get errors, and a tool call that cannot be judged is denied",
   const { url, claude } = await service(t);
   const padding = "x".repeat(17 * 2 ** 20);
   expect((await post(`${url}/other`, {})).status).toBe(404);
+  expect(await post(`${claude}/`, bash("ls"))).toMatchObject(denied(/end in \/claude or/));
   expect((await post(claude, {}, { method: "PUT" })).status).toBe(405);
   for (const body of ["", "{", "[]", "{}"]) expect((await post(claude, body)).status).toBe(400);
   expect((await post(claude, { padding })).status).toBe(413);
@@ -132,17 +133,12 @@ test("the command hides its token from hooks, and finishes a request before it s
   const exited = once(child, "exit");
   const reply = post(`${url}/claude`, bash("ls"));
   await expect.poll(() => t.exists("env.txt"), SLOW).toBe(true);
+  // An idle connection is dropped as soon as the service begins to stop.
+  const idle = connect(Number(new URL(url).port), "127.0.0.1");
+  idle.write("GET /health HTTP/1.1\r\nhost: x\r\n\r\n");
+  await once(idle, "data");
   child.kill("SIGTERM");
-  await expect
-    .poll(
-      () =>
-        fetch(`${url}/health`).then(
-          () => "open",
-          () => "closed",
-        ),
-      SLOW,
-    )
-    .toBe("closed");
+  await once(idle.resume(), "close");
   t.write("go", "");
   expect(await reply).toMatchObject(denied(/late/));
   expect(await exited).toEqual([0, null]);
@@ -158,4 +154,16 @@ test("SIGHUP reloads, and a hook that points at the service itself does not loop
   await expect.poll(said, SLOW).toContain("Hooks active: 2 of 2.");
   expect(await post(`${url}/claude`, bash("ls"))).toEqual({ status: 200, body: {} });
   expect(await post(`${url}/claude`, bash("forbidden"))).toMatchObject(denied(/^no$/));
+});
+
+test("the command reports a wrong token, and outlives the reader of its log", async () => {
+  const t = scratch();
+  guards(t);
+  const { child, url, said } = await cliService(t);
+  await post(`${url}/claude`, bash("ls"), { headers: { authorization: "Bearer " } });
+  await expect.poll(said, SLOW).toMatch(/127\.0\.0\.1 had a missing or wrong token/);
+  await once(child.stderr.destroy(), "close");
+  guards(t, GUARD);
+  child.kill("SIGHUP");
+  await expect.poll(() => post(`${url}/claude`, bash("forbidden")), SLOW).toMatchObject(denied(/^no$/));
 });

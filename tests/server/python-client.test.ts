@@ -64,3 +64,27 @@ os._exit(0)`;
   await python("-c", script);
   await processEnds(Number(t.read("pid")));
 });
+
+test("a Ctrl-C that the program handles leaves the server running", async () => {
+  const script = `
+import os, signal
+from hookrail_client import Hookrail
+os.setpgid(0, 0)
+signal.signal(signal.SIGINT, lambda *_: None)
+with Hookrail() as hookrail:
+    session = hookrail.open()
+    os.killpg(os.getpid(), signal.SIGINT)
+    print(session.fire("BeforeTool", tool_name="shell", tool_input={"command": "禁止"})["decision"])`;
+  expect(await setUp().python("-W", "error", "-c", script)).toEqual({ stdout: "deny\n", stderr: "" });
+});
+
+test("output that is not the server's is an error, and closing does not hang on it", async () => {
+  const script = `
+from hookrail_client import Hookrail, HookrailError
+try:
+    with Hookrail(["sh", "-c", "echo Welcome; exec hookrail serve >&2"]) as hookrail:
+        hookrail.open()
+except HookrailError:
+    print("no verdict")`;
+  expect((await setUp().python("-c", script)).stdout).toBe("no verdict\n");
+});

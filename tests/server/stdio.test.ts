@@ -69,6 +69,7 @@ test("bad input is answered, and what follows it is still served", async () => {
     ...[
       request("twice", "open", { id: "s" }),
       request("method", "nothing"),
+      request("common", "open", { fields: { cwd: 5 } }),
       request("key", "open", { session_id: "s" }),
       fire("deep", "SessionEnd", { reason: "exit", more: JSON.parse("[".repeat(300) + "]".repeat(300)) }),
       fire("event", "BeforeTol", {}),
@@ -91,6 +92,7 @@ test("bad input is answered, and what follows it is still served", async () => {
       .sort(),
   ).toEqual([...Array(5).fill(-32600), -32700]);
   expect(errorOf("method").code).toBe(-32601);
+  expect(errorOf("common")).toEqual({ code: -32602, message: expect.stringContaining("params.fields.cwd") });
   expect(errorOf("deep").message).toMatch(/nested deeper/);
   expect(errorOf("twice").message).toMatch(/already open/);
   expect(errorOf("key")).toEqual({ code: -32602, message: expect.stringMatching(/session_id.*takes: id, fields/) });
@@ -177,4 +179,14 @@ test("echoInput: false leaves out only an input that is unchanged", async () => 
   expect(await fire("ls")).not.toHaveProperty("input");
   expect((await fire("risky")).input).toEqual(shellCall("safer"));
   expect((await rpc.fire("s", "ls")).input).toEqual(shellCall("ls"));
+});
+
+test("a firing that is sent right behind a shutdown starts no hook", async () => {
+  const t = scratch();
+  settings(t, { BeforeTool: [group("shell", command("touch ran"))] });
+  const fire = request(3, "fire", { session: "s", event: "BeforeTool", fields: shellCall("ls") });
+  const batch = [request(1, "open", { id: "s" }), request(2, "shutdown"), fire];
+  const { stdout } = await t.cli(["serve"], { stdin: `${JSON.stringify(batch)}\n` });
+  expect(JSON.parse(stdout)[2].error.code).toBe(-32800);
+  expect(t.exists("ran")).toBe(false);
 });

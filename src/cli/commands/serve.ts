@@ -40,6 +40,8 @@ export function register(program: Command): void {
     };
     if (!flags.http) return runStdioServer(options);
     const settings = { ...flags, sessionIdleMs: flags.sessionIdle * 1000 };
+    // Agents go on without a service that is down, so it must outlive whatever reads its log.
+    process.stderr.on("error", () => {});
     return runHttpServer(options, settings, (line) => printLine(line, process.stderr));
   });
 }
