@@ -45,16 +45,16 @@ const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>(
         return "Compacted.";
       },
     },
-    clear: { help: "start a new session", run: (controller) => controller.switchTo("clear") },
+    clear: { help: "start a new session", run: (controller, _args, signal) => controller.switchTo("clear", signal) },
     sessions: {
       help: "list this project's sessions, the latest first",
       run: ({ settings }) => listSessions(settings.hooks).join("\n") || "No sessions.",
     },
     resume: {
       help: "[id] carry on an earlier session",
-      run(controller, args) {
+      run(controller, args, signal) {
         const { session } = controller.conversation.lifecycle;
-        return controller.switchTo("resume", findSession(session.hooks, args, session.id));
+        return controller.switchTo("resume", signal, findSession(session.hooks, args, session.id));
       },
     },
     delete: {
@@ -90,11 +90,11 @@ export class Controller {
     this.conversation = new Conversation(settings, resumed);
   }
 
-  async switchTo(source: "clear" | "resume", id?: string): Promise<string> {
+  async switchTo(source: "clear" | "resume", signal: AbortSignal, id?: string): Promise<string> {
     const next = new Conversation(this.settings, id);
     await this.conversation.end(source === "clear" ? "clear" : "other");
     this.conversation = next;
-    await next.start(source);
+    await next.start(source, signal);
     return `Session ${next.lifecycle.session.id}.`;
   }
 
@@ -121,7 +121,7 @@ export class Controller {
       { command_name: name, command_args: args, prompt: expanded },
       { signal },
     );
-    if (skills.includes(definition)) conversation.lifecycle.session.activateSkill(name);
+    if (skills.includes(definition)) conversation.activateSkill(name);
     return { from: "model", text: await conversation.send(prompt, signal) };
   }
 }

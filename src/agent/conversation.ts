@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import * as ai from "ai";
 import { type HookedAgent, withHooks } from "../adapters/ai-sdk/index.ts";
 import { UsageError } from "../core/errors.ts";
@@ -58,7 +59,13 @@ export class Conversation {
       model,
     };
     const session = hooks.openSession({ id, fields });
-    this.#tools = agentTools({ session, library, yolo, delegate: (...args) => this.#delegate(...args) });
+    this.#tools = agentTools({
+      hooks,
+      library,
+      yolo,
+      activateSkill: (name) => this.activateSkill(name),
+      delegate: (...args) => this.#delegate(...args),
+    });
     this.#sdk = withHooks(ai, session, {
       sequential: true,
       ask: screen.ask,
@@ -71,10 +78,21 @@ export class Conversation {
       },
     });
     this.lifecycle = this.#sdk.lifecycle;
+    for (const name of this.#transcript.skills) session.activateSkill(name);
   }
 
-  /** Throws a HookBlock. */
-  async start(source: "startup" | "resume" | "clear"): Promise<void> {
+  activateSkill(name: string): void {
+    this.lifecycle.session.activateSkill(name);
+    this.#transcript.skills.add(name);
+  }
+
+  /** Throws a HookBlock. An abort ends only the wait: no turn begins before the hooks have answered. */
+  async start(source: "startup" | "resume" | "clear", signal: AbortSignal): Promise<void> {
+    await Promise.race([this.#announce(source), signal.aborted || once(signal, "abort")]);
+    signal.throwIfAborted();
+  }
+
+  async #announce(source: EventFields<"SessionStart">["source"]): Promise<void> {
     await this.lifecycle.start(source);
     for (const { file_path, memory_type } of this.#settings.library.instructions) {
       await this.lifecycle.notify("InstructionsLoaded", { file_path, memory_type, load_reason: "session_start" });
@@ -157,8 +175,12 @@ export class Conversation {
     const transcript = new Transcript(transcriptPath(hooks, this.lifecycle.session.id, id));
     const agent = this.lifecycle.subagent(definition.name, { id, transcriptPath: transcript.path });
     const sdk = this.#sdk.forAgent(agent, { onMessage: (message) => transcript.add(message) });
-    const isGranted = ({ name }: Tool): boolean =>
-      name !== "invoke_agent" && (definition.tools?.some((each) => hooks.tools.same(each, name)) ?? true);
+    const { tools: granted = ["*"], disallowedTools = [] } = definition;
+    const isIn = (list: string[], name: string): boolean =>
+      list.some((each) => each === "*" || hooks.tools.same(each, name));
+    // A rule such as Bash(rm *) is not read, so all of its tool is withheld.
+    const withheld = ["invoke_agent", ...disallowedTools.map((rule) => rule.replace(/\(.*/s, ""))];
+    const isGranted = ({ name }: Tool): boolean => isIn(granted, name) && !isIn(withheld, name);
     const tools = toolSetOf(this.#tools.filter(isGranted));
     return work(
       { agent, sdk, transcript, model, system: this.#system(definition.body), tools, onCall: screen.onCall },

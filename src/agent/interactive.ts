@@ -1,4 +1,4 @@
-import { messageOf } from "../core/errors.ts";
+import { describeModelError } from "../handlers/prompt/model.ts";
 import { HookBlock } from "../lifecycle/index.ts";
 import type { Controller } from "./controller.ts";
 import type { Terminal } from "./terminal.ts";
@@ -57,7 +57,11 @@ export async function converse(
         if (from === "command" && text !== "") terminal.printStyled(text);
       }
     } catch (error) {
-      if (!(error instanceof HookBlock)) terminal.print(signal.aborted ? "Interrupted." : messageOf(error), "red");
+      if (!(error instanceof HookBlock))
+        terminal.print(
+          signal.aborted ? "Interrupted." : describeModelError(error, controller.settings.hooks.env),
+          "red",
+        );
     } finally {
       process.off("SIGINT", interrupt);
     }

@@ -16,6 +16,7 @@ export interface Definition {
   file: string;
   /** For a subagent: its tools, by any dialect's names. Absent: all. */
   tools?: string[];
+  disallowedTools?: string[];
 }
 
 export interface Library {
@@ -35,13 +36,18 @@ const GENERAL_AGENT: Definition = {
   file: "",
 };
 
+function namesIn(field: unknown): string[] | undefined {
+  const names = typeof field === "string" ? field.split(",") : field;
+  return Array.isArray(names) ? names.map((name) => String(name).trim()) : undefined;
+}
+
 function definitionIn(file: string): Definition {
   const { fields, body } = readMarkdown(file);
   const name = asText(fields.name) ?? (basename(file) === "SKILL.md" ? basename(dirname(file)) : basename(file, ".md"));
-  const tools = typeof fields.tools === "string" ? fields.tools.split(",") : fields.tools;
   return {
     ...{ name, body, file, description: excerpt(asText(fields.description) ?? body) },
-    tools: Array.isArray(tools) ? tools.map((tool) => String(tool).trim()) : undefined,
+    tools: namesIn(fields.tools),
+    disallowedTools: namesIn(fields.disallowedTools),
   };
 }
 
@@ -65,7 +71,8 @@ export function readLibrary({ projectDir, env }: Hooks, warn: (message: string) 
       CONTEXT_FILES.map((name) => join(folder, name)).filter(existsSync),
       memory_type === "project",
       (file_path) => ({ file_path, memory_type, text: readText(file_path) }),
-    );
+      // One of these files is often a link to another, or its copy.
+    ).filter(({ text }, index, all) => all.findIndex((first) => first.text === text) === index);
   const definitions = (pattern: string, builtIn: Definition[] = []): Definition[] => {
     const under = (root: string): string[] =>
       FOLDERS.flatMap((folder) => globSync(pattern, { cwd: join(root, folder), absolute: true }).sort());

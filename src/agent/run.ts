@@ -3,7 +3,7 @@ import { basename, extname } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { asText } from "../core/json.ts";
 import type { Hooks } from "../engine/api.ts";
-import { resolveModel } from "../handlers/prompt/model.ts";
+import { describeModelError, resolveModel } from "../handlers/prompt/model.ts";
 import { printEvent } from "../lifecycle/host.ts";
 import { HookBlock } from "../lifecycle/index.ts";
 import { Controller, type Response } from "./controller.ts";
@@ -84,7 +84,7 @@ export async function runAgent(hooks: Hooks, options: RunOptions): Promise<RunRe
     ...more,
   });
   try {
-    await controller.conversation.start(resumed ? "resume" : "startup");
+    await controller.conversation.start(resumed ? "resume" : "startup", signal);
     if (task) return result({ response: await runTask(controller, task, signal) });
     if (!terminal)
       return result({ response: await answer(controller, controller.submit(prompt ?? "", signal), signal) });
@@ -92,7 +92,7 @@ export async function runAgent(hooks: Hooks, options: RunOptions): Promise<RunRe
     return result({});
   } catch (error) {
     if (error instanceof HookBlock) return result({ block: error });
-    throw error;
+    throw error instanceof UsageError ? error : new Error(describeModelError(error, hooks.env));
   } finally {
     await controller.conversation.end(
       signal.aborted ? "other" : terminal && !controller.done ? "prompt_input_exit" : "exit",

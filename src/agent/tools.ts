@@ -1,14 +1,15 @@
 import { jsonSchema, type ToolSet, tool } from "ai";
 import { z } from "zod";
-import type { Session } from "../engine/api.ts";
+import type { Hooks } from "../engine/api.ts";
 import { builtInTools, readOnlyTools, type Tool, type ToolResult } from "../tools/index.ts";
 import { defineTool, ToolError, type ToolFactory } from "../tools/tool.ts";
 import type { Definition, Library } from "./library.ts";
 
 export interface ToolSetup {
-  session: Session;
+  hooks: Hooks;
   library: Library;
   yolo: boolean;
+  activateSkill(name: string): void;
   /** Resolves to the subagent's last reply. */
   delegate(agent: Definition, prompt: string, signal: AbortSignal | undefined): Promise<string>;
 }
@@ -52,7 +53,7 @@ function agentTool({ library, delegate }: ToolSetup): ToolFactory {
   });
 }
 
-function skillTool({ library, session }: ToolSetup): ToolFactory {
+function skillTool({ library, activateSkill }: ToolSetup): ToolFactory {
   return defineTool({
     name: "activate_skill",
     description: `Load a skill's instructions. The skills:${menu(library.skills)}`,
@@ -60,16 +61,16 @@ function skillTool({ library, session }: ToolSetup): ToolFactory {
     schema: z.object({ name: z.string() }),
     async run({ name }) {
       const { body, file } = pick(library.skills, name);
-      session.activateSkill(name);
+      activateSkill(name);
       return said(`From ${file}:\n\n${body}`);
     },
   });
 }
 
 export function agentTools(setup: ToolSetup): Tool[] {
-  const { projectDir } = setup.session.hooks;
+  const { projectDir } = setup.hooks;
   // The commands that a model writes have no use for the key that pays for it.
-  const { OPENAI_API_KEY: _key, ...env } = setup.session.hooks.env;
+  const { OPENAI_API_KEY: _key, ...env } = setup.hooks.env;
   const all = builtInTools({ projectDir, env });
   // Reading is never asked about, so it stays inside the project.
   const files = setup.yolo ? all : [...all.filter(({ readOnly }) => !readOnly), ...readOnlyTools(projectDir)];

@@ -19,6 +19,7 @@ const RECORD = v.union([
       role: v.picklist(["user", "assistant", "tool"]),
       content: v.union([v.string(), v.array(v.looseObject({ type: v.string() }))]),
     }),
+    skills: v.optional(v.array(v.string()), []),
   }),
 ]);
 
@@ -75,6 +76,8 @@ function missingResults(message: Message, next: Message | undefined): Message[] 
 
 export class Transcript {
   readonly path: string;
+  /** Those that are active. They are saved with each message, so that their hooks hold again after a resume. */
+  readonly skills: Set<string> = new Set();
   #messages: Message[] = [];
 
   /** Carries on from what the file holds. */
@@ -95,8 +98,10 @@ export class Transcript {
       throw new UsageError(
         `${this.path}:${line} is not a version ${VERSION} transcript record. Was it written by a newer hookrail?`,
       );
-    if ("message" in record.output) this.#messages.push(record.output.message);
-    else this.#messages = [];
+    if ("message" in record.output) {
+      this.#messages.push(record.output.message);
+      for (const name of record.output.skills) this.skills.add(name);
+    } else this.#messages = [];
   }
 
   /** What the model is to remember. */
@@ -109,7 +114,7 @@ export class Transcript {
 
   add(message: Message): void {
     this.#messages.push(message);
-    this.#write({ type: message.role, message });
+    this.#write({ type: message.role, message, skills: this.skills.size > 0 ? [...this.skills] : undefined });
   }
 
   /** The model forgets what came before. The file keeps it. */

@@ -7,6 +7,10 @@ import type { Transcript } from "./transcript.ts";
 
 const MAX_STEPS: number = 100;
 const REPEATS_OF_A_LOOP: number = 5;
+const CUT_SHORT_BY: Partial<Record<ai.FinishReason, string>> = {
+  length: "its token limit",
+  "content-filter": "a content filter",
+};
 
 /** The main agent or a subagent, ready for a prompt. */
 export interface Worker {
@@ -51,8 +55,10 @@ export async function work(worker: Worker, prompt: string, signal: AbortSignal |
     },
   });
   let reply = "";
+  let cutBy: string | undefined;
   for await (const part of result.fullStream) {
     if (part.type === "start-step") reply = "";
+    if (part.type === "finish-step") cutBy = CUT_SHORT_BY[part.finishReason];
     if (part.type === "text-delta") {
       reply += part.text;
       worker.onText?.(part.text);
@@ -63,5 +69,11 @@ export async function work(worker: Worker, prompt: string, signal: AbortSignal |
   signal?.throwIfAborted();
   const ending = agent.latest?.block ?? failure;
   if (ending) throw ending;
+  if (cutBy)
+    agent.channel.emit({
+      type: "warning",
+      code: "reply-cut-short",
+      message: `The model's reply was cut short by ${cutBy}.`,
+    });
   return reply;
 }

@@ -65,7 +65,7 @@ test("a stop inside a subagent ends the whole run", async () => {
   expect(t.model.requests).toHaveLength(2);
 });
 
-test("a skill's hooks apply once it is activated", async () => {
+test("a skill's hooks apply once it is activated, and after a resume", async () => {
   const t = await project(sh("touch before"), call("activate_skill", { name: "careful" }), sh("touch after"));
   const hooks = { PreToolUse: [group("Bash", command("exit 2"))] };
   await t.configure(
@@ -78,6 +78,9 @@ test("a skill's hooks apply once it is activated", async () => {
     false,
     expect.stringMatching(/Touch nothing/),
   ]);
+  t.model.add(sh("touch resumed"));
+  expect((await t.run("Go on", "--resume")).stderr).toMatch(/Denied run_shell_command/);
+  expect(t.exists("resumed")).toBe(false);
 });
 
 test("a loop fires StopFailure, not AfterAgent", async () => {
@@ -145,4 +148,55 @@ test.each([
   const t = await project();
   expect(await t.cli(["run", ...args])).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(t.model.requests).toEqual([]);
+});
+
+test("a subagent does not get its disallowedTools", async () => {
+  const t = await project(delegate("reader"), sh("touch made"));
+  t.write(".claude/agents/reader.md", '---\ntools: ["*"]\ndisallowedTools: Write, Edit, Bash(rm *)\n---\nRead.');
+  await t.run();
+  const offered = t.model.requests[1].tools.map((tool: any) => tool.function.name);
+  expect(offered).toEqual(["read_file", "glob", "grep_search", "list_directory", "write_todos"]);
+  expect(t.exists("made")).toBe(false);
+});
+
+test("a context file that links to another is sent once", async () => {
+  const t = await project();
+  symlinkSync(t.write("AGENTS.md", "Use tabs."), t.path("CLAUDE.md"));
+  await t.run();
+  expect(t.model.told().match(/Use tabs/g)).toHaveLength(1);
+});
+
+test("a model's failure is explained without its key, and a reply that was cut short is said to be", async () => {
+  const key = "swordfish-1234567";
+  const t = await project({ status: 401, text: `bad key ${key}` }, { text: "Half", finishReason: "length" });
+  const stderr = async (env: Record<string, string>) => (await t.cli(["run", "-p", "Go"], { env })).stderr;
+  const failures = [
+    await stderr({ OPENAI_API_KEY: key }),
+    await stderr({ OPENAI_API_KEY: `${key}\nmore` }),
+    await stderr({ OPENAI_BASE_URL: t.model.url.replace("//", `//me:${key}@`) }),
+  ].join("");
+  expect(failures).toMatch(/bad key.*status 401.*\n.*line break.*\n.*cannot hold a login/);
+  expect(failures).not.toContain(key);
+  expect(await stderr({})).toMatch(/cut short by its token limit/);
+});
+
+test("a signal does not wait for a SessionStart hook", async () => {
+  const t = await project();
+  await t.own({
+    SessionStart: only(command("touch started; exec sleep 600", { timeout: "600s" })),
+    ...spies(["SessionEnd"]),
+  });
+  const child = spawn(process.execPath, [BIN, "run", "-p", "Go"], { cwd: t.project, env: t.env });
+  await expect.poll(() => t.exists("started"), { timeout: 30_000 }).toBe(true);
+  child.kill("SIGTERM");
+  expect((await once(child, "exit"))[0]).toBe(143);
+  expect([t.order(), t.model.requests]).toEqual([["SessionEnd"], []]);
+});
+
+test("a run whose output nobody reads still ends in order, with its exit code", async () => {
+  const t = await project();
+  await t.own({ BeforeAgent: only(command("echo no >&2; exit 2")), ...spies(["SessionEnd"]) });
+  const child = spawn(process.execPath, [BIN, "run", "-p", "Go", "--json"], { cwd: t.project, env: t.env });
+  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  expect([(await once(child, "exit"))[0], t.order()]).toEqual([2, ["SessionEnd"]]);
 });

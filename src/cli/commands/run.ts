@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions, RunResult } from "../../agent/run.ts";
-import { UsageError } from "../../core/errors.ts";
+import { codeOf, UsageError } from "../../core/errors.ts";
 import { MAX_TIMEOUT_MS } from "../../core/limits.ts";
 import { addCommand, type CommonFlags, loadOptionsOf, printJson, printLine } from "../shared.ts";
 
@@ -28,6 +28,16 @@ async function pipedPrompt(): Promise<string> {
   return new TextDecoder().decode(await readStdin());
 }
 
+/** A reader that has gone, as after `| head`, must not cut the run short before its last hooks, nor change its exit code. */
+function outliveReaders(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: Error) => {
+    if (codeOf(error) === "EPIPE") return;
+    printLine(`hookrail: ${error.message}`, process.stderr);
+    process.exitCode ||= 1;
+  });
+}
+
 async function run(flags: Flags, { args }: Command): Promise<void> {
   if (args.length > 0) throw new UsageError('Give the prompt with -p, in quotes: hookrail run -p "Fix the test".');
   const piped = flags.prompt === undefined && flags.task === undefined && !process.stdin.isTTY;
@@ -36,6 +46,7 @@ async function run(flags: Flags, { args }: Command): Promise<void> {
     throw new UsageError("The prompt is empty. Give one with -p or on stdin, or run in a terminal.");
   const [{ loadHooks }, { runAgent }] = await Promise.all([import("../../load.ts"), import("../../agent/run.ts")]);
   const hooks = await loadHooks({ ...loadOptionsOf(flags), standbys: true });
+  outliveReaders();
   const leaving = new AbortController();
   // In an interactive run, Ctrl-C ends only the turn.
   const isInteractive = prompt === undefined && flags.task === undefined;
