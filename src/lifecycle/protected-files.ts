@@ -4,6 +4,7 @@ import { compileShellGlob } from "../core/glob.ts";
 import { isInside, stateDir } from "../core/places.ts";
 import type { Hooks } from "../engine/api.ts";
 import { coveredFiles } from "../trust/fingerprint.ts";
+import { withAncestors } from "./ancestors.ts";
 import type { Touch } from "./shell-effects.ts";
 
 const MAX_PATH_LENGTH: number = 4096;
@@ -19,10 +20,6 @@ function landingOf(path: string, links: number = 0): string {
     // Many words of a command are no possible path.
     return path;
   }
-}
-
-function withAncestors(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
 }
 
 /** Extends `hooks.protects` to links, folders and globs. */

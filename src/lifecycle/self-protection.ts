@@ -8,21 +8,16 @@ import type { ToolView } from "../core/tool-names.ts";
 import type { ToolCall } from "../core/verdict.ts";
 import type { Hooks } from "../engine/api.ts";
 import { fileWrittenBy } from "./file-change.ts";
+import { guessPaths } from "./guessed-paths.ts";
 import { ProtectedFiles } from "./protected-files.ts";
 import { type Effects, effectsOf, type Touch } from "./shell-effects.ts";
-
-/** For tools that are not built in, such as those of an MCP file server, only names can tell. */
-const WRITING_TOOL: RegExp = /write|edit|patch|replace|append|create|save|delete|remove|move|rename|copy/i;
-const PATH_ARGUMENT: RegExp = /path|file|dir|source|dest|target/i;
 
 function touchesOf(view: ToolView): Touch[] {
   const file = fileWrittenBy(view);
   if (file !== undefined) return [{ path: file }];
-  if (view.kind !== undefined || !WRITING_TOOL.test(view.name)) return [];
-  const values = Object.entries(view.args).flatMap(([name, value]) => (PATH_ARGUMENT.test(name) ? value : []));
-  return values.flatMap((path) =>
-    typeof path === "string" ? { path, whole: /delete|remove|move|rename/i.test(view.name) } : [],
-  );
+  if (view.kind !== undefined) return [];
+  const { paths, kind } = guessPaths(view.name, view.args);
+  return kind === "read" ? [] : paths.map((path) => ({ path, whole: kind === "remove" }));
 }
 
 /** Why a person must approve this call, if it may change which hooks run. Reading is never asked about. */
