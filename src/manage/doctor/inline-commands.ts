@@ -1,8 +1,10 @@
 // One-liners whose exit code or output does not say what their author meant.
+import { parse } from "unbash";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { isToolEvent } from "../../core/events.ts";
 import { protocolOf } from "../../dialects/index.ts";
 import { readCommandLine } from "../../shell/commands.ts";
+import { isWindowsShell } from "../../shell/windows.ts";
 import { type Patient, warning } from "./finding.ts";
 
 const TEST_THEN_ACT: RegExp = /^(\[\[? |test )[^;|\n]*&&[^;\n]*$/;
@@ -13,6 +15,13 @@ export function examineInlineCommand({ hook }: Patient): Diagnostic[] {
   const found: Diagnostic[] = [];
   const report = (code: string, message: string): void => void found.push(warning(hook, "command", code, message));
 
+  const [mistake] = line.length < 2000 && !isWindowsShell(hook.handler.shell ?? "") ? (parse(line).errors ?? []) : [];
+  if (mistake) {
+    report(
+      "bad-command",
+      `The shell cannot read this command (${mistake.message}), so it exits with 2, as a hook that denies does. Check its quotes.`,
+    );
+  }
   if (line.length < 2000 && TEST_THEN_ACT.test(line) && !line.includes("||")) {
     report(
       "false-test-fails",

@@ -18,6 +18,8 @@ const SHELL_VARIABLE: RegExp = /\$\{?(?!env:)([A-Za-z_]\w*)/g;
 const LOOKED_UP_VARIABLE: RegExp =
   /\b(?:env(?:iron)?(?:\.get|\.fetch)?|getenv)(?:[[({] ?["'`]?|(?<=[${]env):|\.(?!get\b|fetch\b))([A-Za-z_]\w*)/gi;
 const DESTRUCTURED_VARIABLES: RegExp = /\{([\w\s,]{1,500})\} ?= ?process\.env\b/g;
+/** As in `$CLAUDE_TOOL_INPUT` and `$CLAUDE_FILE_PATHS`, which many examples use and no agent sets. */
+const EVENT_VARIABLE: RegExp = /^((CLAUDE|GEMINI|QWEN|CODELY)_(TOOL_|FILE_PATH|USER_PROMPT)|TOOL_(INPUT|OUTPUT))/;
 const READS_TRANSCRIPT: RegExp = /transcript_?path/i;
 
 function codeOf({ hook }: Patient, scripts: readonly ScriptFile[]): Code[] {
@@ -71,12 +73,24 @@ function withheldVariables({ hook, info, env }: Patient, code: Code): Diagnostic
     });
 }
 
+/** A guard that looks for the call in a variable finds nothing, and so passes everything. */
+function eventVariables({ hook, env }: Patient, code: Code): Diagnostic[] {
+  if (hook.handler.type !== "command") return [];
+  const given = { ...env, ...hook.handler.env };
+  return variablesUsed(code)
+    .filter((name) => EVENT_VARIABLE.test(name) && !Object.hasOwn(given, name))
+    .map((name) => {
+      const message = `${code.shown} uses ${name}, which is never set. Read the event as JSON from stdin, such as with "jq -r .tool_input.file_path".`;
+      return warning(hook, "command", "unset-placeholder", message);
+    });
+}
+
 export function examineCode(patient: Patient, scripts: readonly ScriptFile[]): Diagnostic[] {
   const { hook } = patient;
   return codeOf(patient, scripts).flatMap((code) => {
-    const withheld = withheldVariables(patient, code);
-    if (hook.dialect === "hookrail" || !READS_TRANSCRIPT.test(code.text)) return withheld;
+    const missing = [...withheldVariables(patient, code), ...eventVariables(patient, code)];
+    if (hook.dialect === "hookrail" || !READS_TRANSCRIPT.test(code.text)) return missing;
     const message = `${code.shown} reads the transcript, which only ${DIALECTS[hook.dialect].title} itself writes in the format that it expects. Under another agent, the path may be empty or the format another. Prefer the event's own fields.`;
-    return [...withheld, warning(hook, "command", "vendor-transcript", message)];
+    return [...missing, warning(hook, "command", "vendor-transcript", message)];
   });
 }

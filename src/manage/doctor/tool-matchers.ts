@@ -8,6 +8,9 @@ import { type Patient, warning } from "./finding.ts";
 /** Vendors' tools that have no counterpart elsewhere, but resemble a name that does. */
 const LOOKALIKES: RegExp = /^(MultiEdit|NotebookRead|read_many_files|TodoRead|TaskCreate|TaskUpdate|exec|Tasks?Stop)$/;
 
+/** An expression, a `/regex/`, a path, a file's ending, or `Bash:git`. */
+const NO_TOOL_NAME: RegExp = /==|&&|\/|^(\.\*)?\\\.\w|^[A-Za-z]+:/;
+
 function mcpAdvice(name: string, { hook, tools }: Patient, hits: (tool: string) => boolean): string | undefined {
   const { vocabulary = "gemini" } = protocolOf(hook);
   const doubled = name.startsWith("mcp__");
@@ -45,6 +48,10 @@ export function examineToolMatcher(patient: Patient, names: readonly string[]): 
     if (name.startsWith("mcp_")) {
       const advice = mcpAdvice(name, patient, hits);
       return advice ? report("dead-matcher", `"${name}" ${advice}`) : [];
+    }
+    if (NO_TOOL_NAME.test(name) && !own.some(hitsOf(name))) {
+      const message = `"${name}" can never match: a matcher is a pattern for the tool's name alone, without slashes around it. To select a command or a file, put "if": "Bash(git *)" or "if": "Edit(*.py)" on the hook.`;
+      return report("dead-matcher", message);
     }
     if (!/^[\w ,-]+$/.test(name) || LOOKALIKES.test(name) || own.some(hitsOf(name))) return [];
     if (/[ ,]/.test(name)) {
