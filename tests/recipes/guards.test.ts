@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { dangerousCommands, protectedPaths } from "../../src/manage/recipes/recipes.entry.ts";
+import { dangerousCommands, protectedPaths, secretMasking } from "../../src/manage/recipes/recipes.entry.ts";
 import { shellNoise } from "../shell/noise.ts";
 import { scratch, shellCall } from "../support/scratch.ts";
 
@@ -218,6 +218,16 @@ test.each<[object, string]>([
     except: [".env.example"],
   });
   expect(decider(guard, t.project, t.home)(call)).toBe(decision);
+});
+
+test.each([
+  ["aws_secret_access_key = made7up/Value\nregion = a", "aws_secret_access_key = [redacted]\nregion = a"],
+  ["  POSTGRES_PASSWORD: hunter2222\r\n", "  POSTGRES_PASSWORD: [redacted]\r\n"],
+  ['{"apiKey": "made-up-123", "a": 1}', '{"apiKey": "[redacted]", "a": 1}'],
+  ["//a.test/:_authToken=made-up-123", "//a.test/:_authToken=[redacted]"],
+  ["password: string\nsecret: Uint8Array\ntoken = readToken2(a)\ntoken: '${TOKEN_1234}'", undefined],
+])("secret-masking on the settings %j", (tool_response, masked) => {
+  expect((secretMasking() as any).AfterTool({ tool_response })?.tool_response).toBe(masked);
 });
 
 test("no line makes a guard throw", () => {
