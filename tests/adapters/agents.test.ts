@@ -80,6 +80,12 @@ describe.each(WAYS)("$method on version $version", (way) => {
     off();
     await run({ messages });
     expect(server.told()).toBe("It is swordfish");
+    // Denied later, the same words stay where they were once accepted.
+    session.on("BeforeAgent", ({ prompt }) => (prompt === "Hello?" ? {} : { decision: "deny" }));
+    const again = [...messages, { role: "assistant", content: "Noted" }, ...messages.map((each) => ({ ...each }))];
+    await run({ messages: again });
+    await run({ messages: [...again, { role: "user", content: "Hello?" }] });
+    expect(server.told()).toBe("It is swordfish\nNoted\nHello?");
   });
 
   test("a copy of masked text in a part's metadata is dropped, and a signature is kept", async () => {

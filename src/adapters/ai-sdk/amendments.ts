@@ -29,19 +29,26 @@ export function outputWithContext(output: ToolOutput, context: readonly string[]
   return { type: failed ? "error-text" : "text", value: withContext(outputText(output), context) };
 }
 
+function saying(prompt: string, messages: readonly Message[]): Message[] {
+  return messages.filter((message) => message.role === "user" && textOf(partsOf(message)) === prompt);
+}
+
 /** Changes to messages that the SDK or the host has already recorded. They are made in every later request. */
 export class Amendments {
   readonly #byCall: Map<string | undefined, { of: string | undefined; change: BatchOutcome }[]> = new Map();
-  readonly #deniedPrompts: Set<string> = new Set();
+  /** With how often the same words had been sent before. Those messages stay. */
+  readonly #deniedPrompts: Map<string, number> = new Map();
 
   /** A chat keeps a denied prompt in its history, and would send it with the next one. */
-  notePrompt({ prompt, block }: Turn): void {
+  notePrompt({ prompt, block }: Turn, messages: readonly Message[]): void {
     if (!block) this.#deniedPrompts.delete(prompt);
-    else if (block.event === "BeforeAgent" && block.decision === "deny") this.#deniedPrompts.add(prompt);
+    else if (block.event === "BeforeAgent" && block.decision === "deny" && !this.#deniedPrompts.has(prompt))
+      this.#deniedPrompts.set(prompt, saying(prompt, messages).length - 1);
   }
 
-  keeps(message: Message): boolean {
-    return message.role !== "user" || !this.#deniedPrompts.has(textOf(partsOf(message)));
+  withoutDeniedPrompts(messages: readonly Message[]): Message[] {
+    const denied = [...this.#deniedPrompts].flatMap(([prompt, sent]) => saying(prompt, messages).slice(sent));
+    return messages.filter((message) => !denied.includes(message));
   }
 
   /** Some providers reuse ids, so a result is known by its text too, where there is one yet. */

@@ -90,7 +90,7 @@ export class HookedCall {
     const { latest } = agent;
     const turn = goesOn && latest?.prompt === text && !latest.failed ? latest : await agent.beginTurn(text, { signal });
     turn.signal = signal;
-    this.#setup.amendments.notePrompt(turn);
+    this.#setup.amendments.notePrompt(turn, messages);
     if (opening && !goesOn && !turn.block) options.onMessage?.(messageWithContext(opening, turn.context, "after"));
     for (const { id, call, reason } of answeredIn(messages).filter(({ approved }) => !approved)) {
       await turn.fire("PermissionDenied", { tool_name: call.name, tool_input: call.args, tool_use_id: id, reason });

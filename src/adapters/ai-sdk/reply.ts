@@ -97,7 +97,8 @@ export class Reply {
   async conclude(content: Part[], given: Finish): Promise<{ calls: Part[]; finish: Finish }> {
     const { setup, turn } = this.step;
     const { finishReason, usage } = given;
-    const finish = { finishReason, usage, providerMetadata: this.#rewrites.any ? undefined : given.providerMetadata };
+    const hidesText = this.#rewrites.any || (this.call.holdsText && finishReason.unified === "error");
+    const finish = { finishReason, usage, providerMetadata: hidesText ? undefined : given.providerMetadata };
     await this.call.display.end();
     if (finishReason.unified === "error") return { calls: [], finish };
     const message = content.flatMap(recorded);

@@ -52,8 +52,8 @@ export function promptWithContext({ agent, amendments }: Setup, turn: Turn, prom
   const exact = prompt.findLast((message) => isUser(message) && textOf(partsOf(message)) === turn.prompt);
   const opening = exact ?? prompt.findLast(isUser);
   const messages = withoutFeedback(
-    prompt
-      .filter((message) => amendments.keeps(message))
+    amendments
+      .withoutDeniedPrompts(prompt)
       .map((message) =>
         message === opening ? messageWithContext(message, turn.context, "after") : amendments.applyTo(message),
       ),
