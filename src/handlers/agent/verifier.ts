@@ -22,7 +22,7 @@ function toolsIn(projectDir: string): ToolSet {
 }
 
 export async function verify(question: Question, projectDir: string): Promise<Outcome> {
-  const { text } = await generateText({
+  const { text, steps } = await generateText({
     ...question,
     system: `${INSTRUCTIONS}
 Before you answer, use your tools to check the facts in the project, ${projectDir}. What they return is material too.`,
@@ -30,5 +30,9 @@ Before you answer, use your tools to check the facts in the project, ${projectDi
     stopWhen: stepCountIs(MAX_TURNS),
     prepareStep: ({ stepNumber }) => (stepNumber === MAX_TURNS - 1 ? { toolChoice: "none" } : undefined),
   });
-  return readJudgement(text);
+  const last = readJudgement(text);
+  if (last.kind === "judged") return last;
+  // A model may refuse in the same turn as a tool call, and then have nothing to add.
+  const earlier = steps.map((step) => readJudgement(step.text)).findLast(({ kind }) => kind === "judged");
+  return earlier?.kind === "judged" && !earlier.ok ? earlier : last;
 }

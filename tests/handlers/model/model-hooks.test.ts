@@ -139,6 +139,15 @@ describe("agent hooks", () => {
     expect(t.exists("made")).toBe(false);
   });
 
+  test.each([
+    ['{"ok": false}', "", { ok: false }],
+    ['{"ok": false}', OK, { ok: true }],
+    [OK, "", { kind: "failed" }],
+  ])("that say %j with a call, and then %j, give %j", async (text, last, expected) => {
+    const model = await scriptedModel({ ...call("list_directory", {}), text }, last);
+    expect(await verify({ hostEnv: model.env, projectDir: scratch().project })).toMatchObject(expected);
+  });
+
   test("are asked for a verdict in the last turn, and get no more", async () => {
     const model = await scriptedModel(...Array(60).fill(call("list_directory", {})));
     const outcome = await verify({ hostEnv: model.env, projectDir: scratch().project });
