@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import { messageOf } from "../core/errors.ts";
 import { inMib, MAX_OUTPUT_BYTES } from "../core/limits.ts";
 import type { HostName } from "../dialects/hosts/index.ts";
@@ -114,6 +114,8 @@ export async function startService(hooks: Hooks, options: ServiceOptions): Promi
       });
     inProgress.set(answered, [gone, closing]);
   });
+  const sockets = new Set<Socket>();
+  server.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(options.port, options.host), "listening");
   const { address, port } = server.address() as AddressInfo;
@@ -127,6 +129,8 @@ export async function startService(hooks: Hooks, options: ServiceOptions): Promi
         // For a client that never finishes sending.
         setTimeout(() => server.closeAllConnections(), graceMs + 1000),
       ];
+      // Node closes the connections that are between requests, but waits for those that have yet to send one.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
       await once(server.close(), "close");
       await Promise.all(inProgress.keys());
       timers.forEach(clearTimeout);

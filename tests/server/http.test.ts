@@ -167,3 +167,12 @@ test("the command reports a wrong token, and outlives the reader of its log", as
   child.kill("SIGHUP");
   await expect.poll(() => post(`${url}/claude`, bash("forbidden")), SLOW).toMatchObject(denied(/^no$/));
 });
+
+test("a connection that never sent a request does not hold up the end", async () => {
+  const { url, close } = await service(scratch());
+  const silent = connect(Number(new URL(url).port), "127.0.0.1").resume();
+  await once(silent, "connect");
+  await fetch(`${url}/health`);
+  await Promise.all([close(600_000), once(silent, "close")]);
+  expect(silent.bytesRead).toBe(0);
+});
