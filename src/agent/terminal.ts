@@ -62,6 +62,8 @@ export class Terminal implements Screen {
       history: remember ? this.#history : [],
     });
     this.#reader = reader;
+    // A terminal that has been closed fails every operation. Its input ends too, which ends the read.
+    reader.on("error", () => {});
     const lines: string[] = [];
     reader.on("line", (line) => {
       if (lines.push(line) === 1) setImmediate(() => reader.close());

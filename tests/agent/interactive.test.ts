@@ -10,7 +10,8 @@ const PATIENCE = { timeout: 20_000 };
 async function terminal(t: Awaited<ReturnType<typeof project>>, ...flags: string[]) {
   const tmux = (...args: string[]) =>
     execFileSync("tmux", ["-S", join(t.root, "tmux"), "-f", "/dev/null", ...args], { env: t.env, encoding: "utf8" });
-  const script = '"$@"; echo "exit $?"; exec cat';
+  // The inner shell outlives a hang-up, to record how the run ended.
+  const script = '(trap : HUP; "$@"; code=$?; echo $code > ~/exit; echo "exit $code"); exec cat';
   tmux(
     "new-session",
     "-d",
@@ -39,7 +40,9 @@ async function terminal(t: Awaited<ReturnType<typeof project>>, ...flags: string
     tmux("send-keys", "-l", `${line}\r`);
   }
   await sees(/\n>$/);
-  return { sees, press, type };
+  /** As when its window is closed. Another window keeps the server up for the clean-up. */
+  const hangUp = () => tmux("new-window", "cat", ";", "kill-window", "-t", ":0");
+  return { sees, press, type, hangUp };
 }
 
 describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", () => {
@@ -145,6 +148,22 @@ describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", (
     await sees(/Denied run_shell_command: not here/);
     expect(t.exists("made")).toBe(false);
   });
+
+  test.each(["the prompt", "a question", "a stream"])(
+    "a terminal that closes during %s ends the session",
+    async (when) => {
+      const t = await project(when === "a question" ? sh("touch made") : { text: "Thinking", stall: true });
+      await t.own(spies(["SessionEnd"]));
+      const { type, sees, hangUp } = await terminal(t);
+      if (when !== "the prompt") {
+        await type("Work");
+        await sees(/(\[y\/N\]|Thinking)$/);
+      }
+      hangUp();
+      await expect.poll(() => t.exists("~/exit") && t.read("~/exit"), PATIENCE).toBe("129\n");
+      expect([t.order(), t.exists("made")]).toEqual([["SessionEnd"], false]);
+    },
+  );
 
   test("an asyncRewake hook wakes the idle agent", async () => {
     const t = await project("Waiting.", "On it.");

@@ -1,3 +1,4 @@
+import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions, RunResult } from "../../agent/run.ts";
@@ -38,6 +39,17 @@ function outliveReaders(): void {
   });
 }
 
+/** Its terminal is gone. The shell and the system may both say so, and the second must not end the run at once. */
+function outliveHangUp(): void {
+  process.on("SIGHUP", () => {});
+  process.once("SIGHUP", () => {
+    // At exit, Node aborts if it cannot restore the mode of a terminal that is still open.
+    process.once("exit", () => {
+      for (const descriptor of [0, 1, 2]) closeSync(descriptor);
+    });
+  });
+}
+
 async function run(flags: Flags, { args }: Command): Promise<void> {
   if (args.length > 0) throw new UsageError('Give the prompt with -p, in quotes: hookrail run -p "Fix the test".');
   const piped = flags.prompt === undefined && flags.task === undefined && !process.stdin.isTTY;
@@ -47,6 +59,7 @@ async function run(flags: Flags, { args }: Command): Promise<void> {
   const [{ loadHooks }, { runAgent }] = await Promise.all([import("../../load.ts"), import("../../agent/run.ts")]);
   const hooks = await loadHooks({ ...loadOptionsOf(flags), standbys: true });
   outliveReaders();
+  outliveHangUp();
   const leaving = new AbortController();
   // In an interactive run, Ctrl-C ends only the turn.
   const isInteractive = prompt === undefined && flags.task === undefined;
