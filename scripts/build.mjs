@@ -1,6 +1,6 @@
 // dist/lib: the library, file by file. dist/bin: the CLI, bundled. dist/runtime: what we start as other processes.
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 
@@ -14,6 +14,7 @@ const sources = readdirSync("src", { recursive: true }).map((file) => join("src"
 const BUNDLED_PACKAGES =
   /^(jsonc-parser|valibot|unbash|picomatch|fastest-levenshtein|commander|p-limit|yocto-queue|get-east-asian-width)(\/|$)/;
 const bundle = {
+  absWorkingDir: process.cwd(),
   bundle: true,
   platform: "node",
   format: "cjs",
@@ -60,4 +61,4 @@ for (const file of sources.filter((source) => basename(dirname(source)) === "ass
 node("node_modules/typescript/bin/tsc", "--noCheck");
 const event = JSON.stringify({ tool_name: "shell", tool_input: { command: "ls" }, session_id: "build" });
 execFileSync(process.execPath, ["scripts/warm-fire.mjs"], { input: event, stdio: ["pipe", "ignore", "inherit"] });
-if (existsSync("scripts/write-schema.mjs")) node("scripts/write-schema.mjs");
+node("scripts/write-schema.mjs");
