@@ -1,5 +1,6 @@
 // What a command line may write, as far as its words tell.
 import { readCommandLine } from "../shell/commands.ts";
+import { gitArguments } from "../shell/git.ts";
 import { isAmong, readArguments } from "../shell/options.ts";
 import { scriptsOf } from "../shell/scripts.ts";
 import type { SimpleCommand } from "../shell/simple-command.ts";
@@ -72,9 +73,9 @@ function touchedBy(command: SimpleCommand, read: Set<string>): Touch[] {
   // The command that a wrapper runs is listed by itself.
   if (!writingOption && wrappedBy(program, args).length > 0) return [];
   if (isAmong(program, COPIERS)) return copiedBy(command);
-  const git = program === "git" ? readArguments(args, "-C -c").operands[0]?.text : undefined;
-  if (isAmong(git ?? "", GIT_READERS)) return [];
-  const removes = isAmong(program, REMOVERS) || isAmong(git ?? "", "rm mv clean");
+  if (gitArguments(command, GIT_READERS)) return [];
+  const removes = isAmong(program, REMOVERS) || gitArguments(command, "rm mv clean") !== undefined;
+  const changedByGit = program === "git" ? writtenPaths({ ...command, redirects: [], dir: "" }) : [];
   // `find . -name "*.log" -delete` and its like start from the whole project, but do not mean all of it.
   const isWhole = ({ text }: Word): boolean => removes && !(program === "find" && /^\.\/?$/.test(text));
   // Its operands may come from another command: `find ... | xargs rm`, `rm $(ls ...)`.
@@ -87,6 +88,7 @@ function touchedBy(command: SimpleCommand, read: Set<string>): Touch[] {
   for (const { text } of texts) read.add(text);
   return [
     ...args.filter((word) => !isOption(word) && word.text !== "").map((word) => touch(word, isWhole(word))),
+    ...changedByGit.map((word) => touch(word, removes)),
     ...fed.filter(({ text }) => /[^./]/.test(text)).map((word) => touch(word, removes)),
     ...[...args, ...texts].flatMap(mentionsIn),
   ];

@@ -1,4 +1,5 @@
 // Which paths a command changes, as far as its words tell. A program that is not listed here may write anywhere.
+import { gitArguments } from "./git.ts";
 import { hasOption, isAmong, optionValues, readMixedArguments } from "./options.ts";
 import type { SimpleCommand } from "./simple-command.ts";
 import { pathFrom, type Word } from "./words.ts";
@@ -19,7 +20,8 @@ function destinations(args: readonly Word[]): Word[] {
   return [target, ...inside];
 }
 
-function changedOperands(program: string, args: readonly Word[]): Word[] {
+function changedOperands(command: SimpleCommand): Word[] {
+  const [program, args] = [command.program, command.words.slice(1)];
   const { operands } = readMixedArguments(args);
   if (program === "mv") return [...operands, ...destinations(args)];
   if (isAmong(program, CHANGES_EVERY_OPERAND)) return operands;
@@ -27,7 +29,8 @@ function changedOperands(program: string, args: readonly Word[]): Word[] {
   if (isAmong(program, "chmod chown chgrp")) return operands.slice(args[0]?.text.match(/^-[rwx]+$/) ? 0 : 1);
   if (program === "dd")
     return args.filter(({ text }) => text.startsWith("of=")).map((of) => ({ ...of, text: of.text.slice(3) }));
-  if (program === "git") return isAmong(operands[0]?.text ?? "", "rm mv restore checkout") ? operands.slice(1) : [];
+  const git = gitArguments(command, "rm mv restore checkout");
+  if (git) return git.operands.map((word) => ({ ...word, text: pathFrom(git.dir, word.text) }));
   if (program === "find") return args.some(({ text }) => text === "-delete") ? args.slice(0, 1) : [];
   if (isAmong(program, "curl wget sort")) {
     const output = program === "wget" ? "-O --output-document" : "-o --output";
@@ -41,11 +44,12 @@ function changedOperands(program: string, args: readonly Word[]): Word[] {
 }
 
 /** What it writes, moves or removes, as seen from where the line starts. */
-export function writtenPaths({ program, words, redirects, dir }: SimpleCommand): Word[] {
+export function writtenPaths(command: SimpleCommand): Word[] {
+  const { redirects, dir } = command;
   const redirected = redirects
     .filter(({ operator, target }) => operator.includes(">") && !(operator === ">&" && /^(\d+|-)$/.test(target.text)))
     .map(({ target }) => target);
-  return [...redirected, ...changedOperands(program, words.slice(1))].map((word) => ({
+  return [...redirected, ...changedOperands(command)].map((word) => ({
     ...word,
     text: pathFrom(dir ?? "", word.text),
   }));

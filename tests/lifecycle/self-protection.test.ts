@@ -40,6 +40,7 @@ const CHANGES = [
   "find tools -exec rm {} +",
   "ls tools/guard.js | xargs rm",
   "git checkout main -- .claude/settings.json",
+  "git -C .claude checkout main -- settings.json",
   "rm -rf ~/.hookrail",
   "echo x >> $HOME/.hookrail/settings.json",
   "hookrail trust-project",

@@ -94,6 +94,8 @@ test.each([
   ["perl -pi -e s/x/y/ a", ["a"]],
   ["cat a | sudo tee -a b", ["b"]],
   ["dd if=a of=b", ["b"]],
+  ["git -C a -c x=y -C b restore -s main c", ["a/b/c"]],
+  ["git --git-dir rm status c", []],
   ["chmod -x a; chmod 600 b", ["a", "b"]],
   ["curl -so a example.test", ["a"]],
 ])("writtenPaths of %j", (line, paths) => {

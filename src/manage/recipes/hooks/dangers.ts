@@ -5,13 +5,13 @@ import { compileShellGlob } from "../../../core/glob.ts";
 import { isInside } from "../../../core/places.ts";
 import type { Folders } from "../../../engine/conditions/rule.ts";
 import { withAncestors } from "../../../lifecycle/ancestors.ts";
+import { gitArguments } from "../../../shell/git.ts";
 import { interpreterOf } from "../../../shell/interpreters.ts";
 import { hasOption, isAmong, optionValues, readArguments, readMixedArguments } from "../../../shell/options.ts";
 import type { SimpleCommand } from "../../../shell/simple-command.ts";
 import type { Word } from "../../../shell/words.ts";
 import { writtenPaths } from "../../../shell/writes.ts";
 import { type Reach, reachOf, removalsOf } from "./removals.ts";
-import { gitArguments } from "./shared.ts";
 
 export interface Danger {
   decision: "deny" | "ask";

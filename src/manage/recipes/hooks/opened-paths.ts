@@ -1,10 +1,11 @@
 // The words of a command that may name a file which it opens. A word counts unless it is known to be something else.
+
+import { gitArguments } from "../../../shell/git.ts";
 import { interpreterOf } from "../../../shell/interpreters.ts";
 import { hasOption, isAmong, optionValues, readMixedArguments } from "../../../shell/options.ts";
 import type { SimpleCommand } from "../../../shell/simple-command.ts";
 import { pathFrom, plainWord, type Word } from "../../../shell/words.ts";
 import { readFind } from "./find.ts";
-import { gitArguments } from "./shared.ts";
 
 /** These may name a file without showing what is in it. The commands that `find` runs are listed by themselves. */
 const OPENS_NOTHING: string = "echo printf ls test [ stat which basename dirname cd find";

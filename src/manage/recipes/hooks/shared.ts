@@ -7,9 +7,7 @@ import { isObject } from "../../../core/json.ts";
 import { homeDir } from "../../../core/places.ts";
 import type { Folders } from "../../../engine/conditions/rule.ts";
 import { readCommandLine } from "../../../shell/commands.ts";
-import { type Arguments, isAmong, readArguments, readMixedArguments } from "../../../shell/options.ts";
 import type { CommandLine } from "../../../shell/reading.ts";
-import type { SimpleCommand } from "../../../shell/simple-command.ts";
 
 export const patternList: v.GenericSchema<string[] | undefined, string[]> = v.optional(v.array(v.string()), []);
 
@@ -39,13 +37,6 @@ export function readShellCall({ tool_input, cwd }: HookEvent<"BeforeTool">): Com
   if (typeof command === "string") return { ...readCommandLine(command, variables), folders };
   if (Array.isArray(command)) return { ...readCommandLine(command.map(String), variables), folders };
   return { commands: [], doubt: true, expands: false, folders };
-}
-
-/** What follows the subcommand, if this runs git with one of these. */
-export function gitArguments({ program, words }: SimpleCommand, subcommands: string): Arguments | undefined {
-  if (program !== "git") return undefined;
-  const [subcommand, ...rest] = readArguments(words.slice(1), "-C -c --git-dir --work-tree --namespace").operands;
-  return isAmong(subcommand?.text ?? "", subcommands) ? readMixedArguments(rest, "-e -o -b -B -c -s") : undefined;
 }
 
 /** A copy of a JSON value with every string changed. */
