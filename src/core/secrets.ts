@@ -49,6 +49,13 @@ const ASSIGNED_NAME: RegExp = /(?:\b|(?<=\\n))([A-Z][A-Z\d_]{2,80})=(\\?["']|)/g
 /** As in a `.env` file. A value that refers to a variable, or is a call or a subscript, is left alone. */
 const QUOTED_VALUE: RegExp = /[^\s"'\\$`<{,:\]}][^\r\n"'\\]{5}[^\r\n"'\\]*/y;
 const BARE_VALUE: RegExp = /(?![\w.]{0,80}[([])[^\s"'\\$`<{;][^\s"'\\]{7}[^\s"'\\]*/y;
+/** `password: x`, `"apiKey": "x"` and `aws_secret_access_key = x`. A value without quotes must end its line. */
+const SETTING: RegExp =
+  /((?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_-]?key)\\?["']? {0,4}[:=] {0,4}(\\?["'])?)([\w+/=!@#%^&*~-]{8,512})(?=\2(?<=["'])|\r?$|\\n)/gim;
+/** A name in code, such as `Uint8Array`, has no digit or only a bit width. */
+const CODE_NAME: RegExp = /^\D*(8|16|32|64|128|256|512)?\D*$/;
+/** Withholding a variable by mistake costs little, but a value that is masked by mistake is lost to its reader. */
+const LOOKALIKE_WORD: RegExp = /AUTHOR(?!I[SZ])|KEYWORD|KEYBOARD|(SORT|PRIMARY|FOREIGN|PARTITION|CACHE|PUBLIC)_KEY/g;
 /** A shorter value, such as `true`, would be masked in ordinary text. */
 const SHORTEST_MASKED_VALUE: number = 6;
 
@@ -73,7 +80,7 @@ function secretValues(env: Environment): string[] {
 function maskAssignments(text: string): string {
   let [masked, done] = ["", 0];
   for (const { 0: head, 1: name = "", 2: quote, index } of text.matchAll(ASSIGNED_NAME)) {
-    if (index < done || !isSecretName(name)) continue;
+    if (index < done || !isSecretName(name) || !isSecretName(name.replace(LOOKALIKE_WORD, ""))) continue;
     const value = quote ? QUOTED_VALUE : BARE_VALUE;
     value.lastIndex = index + head.length;
     if (!value.test(text)) continue;
@@ -83,11 +90,17 @@ function maskAssignments(text: string): string {
   return masked + text.slice(done);
 }
 
+function maskSettings(text: string): string {
+  return text.replace(SETTING, (found, head: string, _quote, value: string) =>
+    CODE_NAME.test(value) ? found : head + MASK,
+  );
+}
+
 /** Masks whatever has the shape of a secret, and the values of the secret variables in `env`. */
 export function maskSecrets(text: string, env: Environment = {}): string {
   let masked = text;
   for (const value of secretValues(env)) masked = masked.replaceAll(value, MASK);
   for (const shape of SHAPES)
     masked = masked.replace(shape, (found) => (found.startsWith("://") ? `://${MASK}@` : MASK));
-  return maskAssignments(masked.replace(BEARER, `$1${MASK}`));
+  return maskSettings(maskAssignments(masked.replace(BEARER, `$1${MASK}`)));
 }

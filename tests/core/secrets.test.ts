@@ -61,6 +61,18 @@ test.each([
   expect(JSON.parse(maskSecrets(JSON.stringify(`a\n${text}`)))).toBe(`a\n${maskSecrets(text)}`);
 });
 
+test.each([
+  '{"apiKey": "plain1words"}',
+  "password: plain1words",
+  "aws_secret_access_key = plain1words",
+  "AUTHOR_TOKEN=plain1words",
+])("the setting %j is masked", (text) => expect(maskSecrets(text)).toBe(text.replace("plain1words", "[redacted]")));
+
+test.each(['AUTHOR="The project"', 'SORT_KEY="created_at"', "KEYWORDS=hooks,agents", "token: Uint8Array"])(
+  "%j only looks like a secret",
+  (text) => expect(maskSecrets(text)).toBe(text),
+);
+
 test("names", () => {
   const secret =
     "DEPLOY_TOKEN db_password OPENAI_API_KEY DATABASE_URL SSH_AUTH_SOCK MYSQL_PWD SLACK_WEBHOOK_URL GH_PAT";
@@ -70,13 +82,23 @@ test("names", () => {
   expect(harmless.split(" ").filter(isSecretName)).toEqual([]);
 });
 
-test.each(["eyJ", "eyJa.", "://a:", "://", "A", "A_KEY=", "AAA=", "sk-", "-----BEGIN ", "authorization: ", "ghp_"])(
-  "megabytes of %j pass within the test's time",
-  (unit) => {
-    const text = `${unit.repeat(4_000_000 / unit.length)} ghp_${x(36)}`;
-    expect(maskSecrets(text).endsWith(" [redacted]")).toBe(true);
-  },
-);
+test.each([
+  "eyJ",
+  "eyJa.",
+  "://a:",
+  "://",
+  "A",
+  "A_KEY=",
+  "AAA=",
+  "sk-",
+  "-----BEGIN ",
+  "authorization: ",
+  "ghp_",
+  "token=a",
+])("megabytes of %j pass within the test's time", (unit) => {
+  const text = `${unit.repeat(4_000_000 / unit.length)} ghp_${x(36)}`;
+  expect(maskSecrets(text).endsWith(" [redacted]")).toBe(true);
+});
 
 test("a token is masked whatever stands around it", () => {
   const property = fc.property(fc.string(), fc.string(), (before, after) => {

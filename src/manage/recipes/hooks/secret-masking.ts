@@ -16,15 +16,6 @@ const OPTIONS: v.GenericSchema<unknown, Required<SecretMaskingOptions>> = v.stri
 /** An image or other file in base64, which a chance match would corrupt. */
 const ENCODED_FILE: RegExp = /^[A-Za-z\d+/]{4096}[A-Za-z\d+/]*=*$/;
 
-/** `password: x`, `"apiKey": "x"` and `aws_secret_access_key = x`. A value without quotes must end its line. */
-const SETTING: RegExp =
-  /((?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_-]?key)\\?["']? {0,4}[:=] {0,4}(\\?["'])?)([\w+/=!@#%^&*~-]{8,512})(?=\2(?<=["'])|\r?$|\\n)/gim;
-/** A name in code, such as `Uint8Array`, has no digit or only a bit width. */
-const CODE_NAME: RegExp = /^\D*(8|16|32|64|128|256|512)?\D*$/;
-
-const maskSettings = (text: string): string =>
-  text.replace(SETTING, (found, head: string, _quote, value: string) => (CODE_NAME.test(value) ? found : head + MASK));
-
 /** Masks secrets in what tools return, before the model reads it. */
 export function secretMasking(options: SecretMaskingOptions = {}): HookHandlers {
   const { patterns } = checkOptions("secretMasking", OPTIONS, options);
@@ -32,7 +23,7 @@ export function secretMasking(options: SecretMaskingOptions = {}): HookHandlers 
   const mask = (text: string): string =>
     ENCODED_FILE.test(text)
       ? text
-      : everywhere.reduce((rest, pattern) => rest.replace(pattern, MASK), maskSettings(maskSecrets(text, process.env)));
+      : everywhere.reduce((rest, pattern) => rest.replace(pattern, MASK), maskSecrets(text, process.env));
 
   return {
     AfterTool({ tool_response }) {
