@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
@@ -89,4 +89,19 @@ test.each<[object, boolean]>([
   t.write("~/.hookrail/settings.json", settings);
   expect([validate(settings), (await t.load()).diagnostics.length === 0]).toEqual([valid, valid]);
   expect(validate({ hooks: { BeforTool: [] } })).toBe(false);
+});
+
+test("a program that a guard needs is missed, unless the guard looks for it first", async () => {
+  const t = scratch();
+  t.write("needs.sh", 'line=$(jq -r .tool_input.command)\n# deno run x\necho "ruby $line"\n');
+  t.write("looks.sh", "command -v yq >/dev/null || exit 2\nyq .\n");
+  const hooks = ["sh needs.sh", "sh looks.sh", "uv run needs.sh"].map((line) => command(line));
+  t.write(".gemini/settings.json", { hooks: { BeforeTool: [group(undefined, ...hooks)] } });
+  const missed = async () =>
+    JSON.parse((await t.cli(["check", "--json"], { env: { PATH: t.path("bin") } })).stdout)
+      .diagnostics.filter(({ code }: { code: string }) => code === "missing-program")
+      .map(({ message }: { message: string }) => message.split(",")[0]);
+  expect(await missed()).toEqual(["needs.sh runs jq", "The command runs uv"]);
+  for (const name of ["jq", "uv"]) chmodSync(t.write(`bin/${name}`, ""), 0o755);
+  expect(await missed()).toEqual([]);
 });

@@ -4,9 +4,10 @@ import { isSecretName } from "../../core/secrets.ts";
 import { DIALECTS } from "../../dialects/index.ts";
 import { redactEnvironment } from "../../process/environment.ts";
 import { type Patient, warning } from "./finding.ts";
+import { missingPrograms } from "./programs.ts";
 import type { ScriptFile } from "./scripts.ts";
 
-interface Code {
+export interface Code {
   /** The subject of a sentence. */
   shown: string;
   text: string;
@@ -88,7 +89,7 @@ function eventVariables({ hook, env }: Patient, code: Code): Diagnostic[] {
 export function examineCode(patient: Patient, scripts: readonly ScriptFile[]): Diagnostic[] {
   const { hook } = patient;
   return codeOf(patient, scripts).flatMap((code) => {
-    const missing = [...withheldVariables(patient, code), ...eventVariables(patient, code)];
+    const missing = [withheldVariables, eventVariables, missingPrograms].flatMap((find) => find(patient, code));
     if (hook.dialect === "hookrail" || !READS_TRANSCRIPT.test(code.text)) return missing;
     const message = `${code.shown} reads the transcript, which only ${DIALECTS[hook.dialect].title} itself writes in the format that it expects. Under another agent, the path may be empty or the format another. Prefer the event's own fields.`;
     return [...missing, warning(hook, "command", "vendor-transcript", message)];
