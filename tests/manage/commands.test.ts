@@ -60,6 +60,7 @@ describe("logs", () => {
     expect((await t.cli(["logs", "guard", "1"])).stdout).toMatch(
       /guard · deny · exit 2 .*\n.*rm x\n +stderr +│ refused\n$/,
     );
+    expect((await t.cli(["logs", "0"])).stdout).not.toContain("No runs");
     expect(await t.cli(["logs", "nobody"])).toMatchObject({ code: 1, stderr: expect.stringContaining("No hook") });
   });
 

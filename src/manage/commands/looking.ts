@@ -52,7 +52,8 @@ async function follow(call: Invocation, { runs, follow: later }: Logs): Promise<
 }
 
 export async function logs(call: Invocation): Promise<Report | undefined> {
-  const found = readLogs(call.hooks, queryOf(call.args));
+  const query = queryOf(call.args);
+  const found = readLogs(call.hooks, query);
   if (call.flags.follow) {
     await follow(call, found);
     return undefined;
@@ -60,7 +61,7 @@ export async function logs(call: Invocation): Promise<Report | undefined> {
   return {
     data: { runs: found.runs },
     show(page) {
-      if (found.runs.length === 0) page.line("No runs are recorded yet.");
+      if (found.runs.length === 0 && query.count !== 0) page.line("No runs are recorded yet.");
       for (const run of found.runs) showLogEntry(page, run);
     },
   };
