@@ -65,7 +65,9 @@ async function answerCall(call: HostCall, hook: CommandHook): Promise<HostReply>
       : outcome;
   }
 
-  const reply = await serveHost(call, (firing) =>
+  // A chunk is offered twice, to the hooks that take chunks and to the others. The module is one hook.
+  const firings = call.firings.filter(({ fields }) => !fields.partial);
+  const reply = await serveHost({ ...call, firings }, (firing) =>
     verdictOf(hook.name, firing, run).catch((error: unknown) =>
       unjudged(firing, `Hook "${hook.name}" could not be run. ${messageOf(error)}`),
     ),

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { llmResponseOf } from "../../src/core/model.ts";
 import { BIN, command, group, ROOT, type Scratch, scratch, shellCall } from "../support/scratch.ts";
 
 const GUARD = `import { defineHook } from "hookrail/hook";
@@ -162,4 +163,24 @@ test("an edited module asks until it is trusted again, and then runs anew", asyn
   expect(await fire()).toMatchObject({ decision: "ask", messages: [] });
   await t.trust();
   expect((await fire()).messages).toEqual(["second"]);
+});
+
+test("a mistyped option refuses the call", async () => {
+  const t = scratch();
+  t.write("guard.mjs", GUARD);
+  for (const flag of ["--timeout=0.5", "--agent=cloud", "--jsno"]) {
+    expect(await node(t, [BIN, "exec", "guard.mjs", flag], PAYLOADS.claude("ls"))).toMatchObject(blocked(/error/));
+  }
+  expect((await node(t, [BIN, "exec", "--help"], "")).code).toBe(0);
+});
+
+test("a module sees each of Gemini CLI's chunks once", async () => {
+  const t = scratch();
+  t.write(
+    "mark.mjs",
+    "export const AfterModel = (event) => ({ llm_response: { text: event.llm_response.text + '!' } });",
+  );
+  const chunk = { llm_request: { model: "m", messages: [] }, llm_response: llmResponseOf("hi") };
+  const { said } = await node(t, [BIN, "exec", "mark.mjs"], { ...stamped, hook_event_name: "AfterModel", ...chunk });
+  expect(said.hookSpecificOutput.llm_response.text).toBe("hi!");
 });

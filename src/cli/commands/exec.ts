@@ -14,6 +14,8 @@ export function register(program: Command): void {
       "give up after this long (default: 25 before a tool, else never)",
       wholeNumber(1, MAX_SECONDS),
     )
+    // To an agent, exit 1 means that the tool may run.
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .action(async (file: string, { agent, timeout }: { agent?: HostName; timeout?: number }) => {
       const { execModule } = await import("../../exec/exec.ts");
       await execModule(file, { agent, timeoutMs: timeout === undefined ? undefined : timeout * 1000 });
