@@ -149,3 +149,15 @@ test("the limits say what takes an effect's place", () => {
     "tool_input: deny",
   ]);
 });
+
+test.each([
+  ["PreToolUse", "deny"],
+  ["PostToolUse", "deny"],
+  ["Stop", "retry"],
+])("on %s, Qwen Code gets no more than it reads", (event, decision) => {
+  const long = `first${"\u0001".repeat(400_000)}last`;
+  const verdict = { decision, reason: long, context: [long], messages: [long] };
+  const { stdout, json } = answer("qwen", event, shellFields("qwen", "ls"), verdict);
+  expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(1024 * 1024);
+  expect(json).toMatchObject({ decision: "block", reason: expect.stringMatching(/^first.*hookrail cut.*last$/s) });
+});

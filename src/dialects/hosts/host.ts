@@ -66,6 +66,8 @@ export interface Host {
   readonly title: string;
   readonly dialect: DialectName;
   readonly events: Readonly<Record<string, HostEvent>>;
+  /** Whether an `allow` from another of the host's hooks can take the place of our `ask`. */
+  readonly allowCancelsAsk?: true;
   /** The event's name as the payload gives it, and the other fields under our names. */
   open(payload: JsonObject): { hostEvent: unknown; fields: JsonObject };
   /** The ruling holds only effects that the event obeys. */
