@@ -1,4 +1,5 @@
 // Where each host keeps its hooks, and how an entry is spelled there.
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { BRIDGE_MARK } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
@@ -11,6 +12,16 @@ export type InstallScope = (typeof INSTALL_SCOPES)[number];
 export interface Site {
   projectDir: string;
   env: Environment;
+}
+
+/** A shell's PWD, and HOME, may lead through a link. */
+export function realFolder(dir: string): string {
+  return existsSync(dir) ? realpathSync.native(dir) : dir;
+}
+
+/** There, what looks like a project's settings is the user's. */
+export function isHome({ projectDir, env }: Site): boolean {
+  return projectDir === realFolder(homeDir(env));
 }
 
 export interface Layout {
@@ -40,7 +51,10 @@ export const LAYOUTS: Readonly<Record<HostName, Layout>> = {
     movedTo: (env) => env.CLAUDE_CONFIG_DIR,
     eventsAt: ["hooks"],
     waitSeconds: (hostEvent) => (hostEvent === "SessionEnd" ? 60 : undefined),
-    item: (command, timeout) => ({ hooks: [{ type: "command", command, timeout }] }),
+    // For what the command cannot report itself: that it was killed, or that there is no `node` to run it.
+    item: (command, timeout, hostEvent) => ({
+      hooks: [{ type: "command", command, timeout, ...(hostEvent === "PreToolUse" && { onFailure: "block" }) }],
+    }),
   },
   gemini: {
     folder: ".gemini",

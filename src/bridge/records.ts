@@ -4,9 +4,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { BRIDGE_MARK, DIALECT_NAMES, type DialectName, type Entry } from "../core/hook.ts";
-import { homeDir } from "../core/places.ts";
 import { HOSTS, type HostName } from "../dialects/hosts/index.ts";
-import { type InstallScope, type Site, settingsFileOf } from "./layout.ts";
+import { type InstallScope, isHome, type Site, settingsFileOf } from "./layout.ts";
 import { bridgeDir } from "./machine.ts";
 import { readStored } from "./stored.ts";
 
@@ -55,7 +54,7 @@ function holdsMark(file: string): boolean {
 
 /** An entry whose record was lost, or never committed, bridges the default. */
 export function installedAt(host: HostName, scope: InstallScope, site: Site): Installed | undefined {
-  if (scope === "project" && site.projectDir === homeDir(site.env)) return undefined;
+  if (scope === "project" && isHome(site)) return undefined;
   const recorded = readAgents(scope, site)[host];
   return recorded ?? (holdsMark(settingsFileOf(host, scope, site)) ? DEFAULTS[scope] : undefined);
 }

@@ -270,3 +270,21 @@ test("exported shell options, to which the client adds its own, do not reach hoo
   await resident(box);
   expect(await callShell(box, "gemini", "ls", { env: { SHELLOPTS: "pipefail" } })).toEqual(PASSED);
 });
+
+test("in Qwen Code a question becomes a deny where one of its own hooks could cancel it", async () => {
+  const box = await bridged("qwen", { BeforeTool: prints({ decision: "ask", reason: "sure?" }) });
+  const own = (matcher: string) =>
+    box.write("~/.qwen/settings.json", { hooks: { PreToolUse: [group(matcher, command("mine"))] } });
+  own("Write");
+  expect((await callShell(box, "qwen", "ls")).stdout).toContain('"permissionDecision":"ask"');
+  own("Bash");
+  expect(await callShell(box, "qwen", "ls")).toMatchObject({ code: 2, stderr: expect.stringMatching(/sure\?.*mine/) });
+});
+
+test("a crash under the portable command refuses the tool call", async () => {
+  const box = await bridged("qwen", { BeforeTool: "kill -USR2 $PPID; sleep 600" });
+  await install(box, "qwen", "--portable");
+  const fault = box.write("fault.cjs", "process.on('SIGUSR2', () => { throw new Error('a bug'); });");
+  const env = { NODE_OPTIONS: `--require ${fault}` };
+  expect(await callShell(box, "qwen", "ls", { env })).toMatchObject(denied("a bug"));
+});

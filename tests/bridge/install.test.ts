@@ -83,7 +83,9 @@ test("misuse is named", async () => {
   const box = scratch();
   expect((await box.cli(["install", "claud"])).stderr).toContain('"claude"');
   expect((await box.cli(["install"])).stderr).toContain("not installed in any agent");
-  expect((await box.cli(["install", "claude"], { cwd: box.home })).stderr).toContain("Use --user");
+  symlinkSync(box.home, box.path("link"));
+  for (const HOME of [box.home, box.path("link")])
+    expect((await box.cli(["install", "claude"], { cwd: box.home, env: { HOME } })).stderr).toContain("Use --user");
 });
 
 test("--dry-run shows a diff and writes nothing", async () => {

@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { ROOT, type Scratch, scratch } from "../support/scratch.ts";
+import { rootCertificates } from "node:tls";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { command, group, ROOT, type Scratch, scratch } from "../support/scratch.ts";
 import {
   bridged,
+  type CallOptions,
   call,
   callShell,
   denied,
@@ -182,4 +184,60 @@ test("without a folder for a resident, every call is cold", async () => {
   box.write("~/.hookrail/bridge/run", "in the way");
   expect(await callShell(box, "gemini", "rm -rf x")).toMatchObject(denied("no rm"));
   expect(await callShell(box, "gemini", "ls")).toEqual(PASSED);
+});
+
+describe("a new process and the resident agree", () => {
+  async function expectBothDeny(box: Scratch, options: CallOptions) {
+    expect(await callShell(box, "gemini", "rm -rf x", options)).toMatchObject(denied("no rm"));
+    await resident(box);
+    expect(await callShell(box, "gemini", "rm -rf x", options)).toMatchObject(denied("no rm"));
+  }
+
+  test("on the project, when the agent was started through a link into it", async () => {
+    const box = await bridged("gemini");
+    for (const file of [".git/HEAD", "packages/app/index.js"]) box.write(file, "");
+    const cwd = box.path("~/app");
+    symlinkSync(box.path("packages/app"), cwd);
+    await expectBothDeny(box, { cwd, env: { PWD: cwd } });
+  });
+
+  test("on where a guard finds its packages", async () => {
+    const box = scratch();
+    box.write("~/lib/policy.js", "console.error('no rm'); process.exit(2);");
+    writeHooks(box, { BeforeTool: `node -e "require('policy')"` });
+    await box.trust();
+    await install(box, "gemini");
+    await expectBothDeny(box, { env: { NODE_PATH: box.path("~/lib") } });
+  });
+
+  test("on certificates, as a resident that lacks the caller's gives way", async () => {
+    const { box, pid } = await warm();
+    const env = { NODE_EXTRA_CA_CERTS: box.write("~/company.pem", rootCertificates[0]) };
+    expect(await callShell(box, "claude", "rm -rf x", { env })).toMatchObject(denied("no rm"));
+    const second = await resident(box, pid);
+    expect(readFileSync(`/proc/${second}/environ`, "utf8")).toContain(env.NODE_EXTRA_CA_CERTS);
+  });
+});
+
+test("a slow hook does not cost another its deny of a result", async () => {
+  const box = scratch();
+  const AfterTool = [group("*", command("exit 2"), command("sleep 600"))];
+  box.write(".hookrail/settings.json", { hooks: { AfterTool } });
+  await box.trust();
+  await install(box, "claude");
+  await callShell(box, "claude", "ls");
+  await resident(box);
+  const fields = { ...shellFields("claude", "ls"), tool_response: { stdout: "secret" } };
+  const { stdout } = await call(box, "claude", "PostToolUse", fields, { seconds: 1 });
+  expect(JSON.parse(stdout).hookSpecificOutput.updatedToolOutput.stdout).toContain("withheld");
+});
+
+test("a resident that misses the deadline is not waited for", async () => {
+  const box = await bridged("gemini", { BeforeTool: "if grep -q wait; then sleep 600; fi" });
+  const program = `${useCopy(box)}/bridge-resident.cjs`;
+  const neverLate = "AbortSignal.any = ([callerGone]) => callerGone;";
+  box.write(program, `${neverLate}\n${box.read(program)}`);
+  await callShell(box, "gemini", "ls");
+  await resident(box);
+  expect(await callShell(box, "gemini", "wait", { seconds: 1 })).toMatchObject({ code: 2 });
 });

@@ -3,7 +3,7 @@
 
 # Answers from a new Node process. Any exit but 0 and 2, or none in time, means that no hook has had its say.
 hookrail_cold() {
-  unset NODE_OPTIONS NODE_PATH
+  unset NODE_OPTIONS
   "$hookrail_node" "$hookrail_runtime/bridge.cjs" "$1" "$2" "$(($3 - SECONDS))" "${4-}" "${hookrail_pointer-}" <&5 &
   hookrail_pid=$!
   (
@@ -43,10 +43,11 @@ hookrail_take_slot() {
 }
 
 # A resident at work sends an empty line twice a second. Silence, or the end of the pipe, means that it will not answer.
+# Nor will one that is still at work after the deadline, which is $1.
 hookrail_relay() {
   local LC_ALL=C code split length answer exactly=-N
   [ "${BASH_VERSINFO[0]}" -ge 5 ] || exactly=-n
-  while read -r -t 3 code split length <&3; do
+  while ((SECONDS <= $1 + 1)) && read -r -t 3 code split length <&3; do
     [ -n "$code" ] || continue
     IFS= read -r -d '' -t 10 "$exactly" "$length" answer <&3 || return
     printf %s "${answer:1:split}" >&2
@@ -67,7 +68,7 @@ if hookrail_take_slot 2>/dev/null; then
     command -p cat >&4
   fi
   echo "${hookrail_slot##*/}" 2>/dev/null 1<>"$hookrail_resident/door"
-  hookrail_relay
+  hookrail_relay "$3"
   exec 3<&- 4>&-
 else
   exec 5<&0

@@ -1,17 +1,17 @@
 // One call, from the host's payload to its answer. The resident and the cold path both come here.
 import { messageOf } from "../../core/errors.ts";
-import type { EventName } from "../../core/events.ts";
-import { asObject, asText, type JsonObject, tryParseJson } from "../../core/json.ts";
+import { rowOf } from "../../core/events.ts";
+import { tryParseJson } from "../../core/json.ts";
 import { MAX_EVENT_BYTES } from "../../core/limits.ts";
-import { goesOn, type Verdict } from "../../core/verdict.ts";
+import type { Verdict } from "../../core/verdict.ts";
 import { type Firing, HOSTS, type HostReply, readPayload, serveHost, tellHost } from "../../dialects/hosts/index.ts";
-import type { Hooks } from "../../engine/api.ts";
 import { eventTooLarge } from "../../engine/firing.ts";
 import type { Runtime } from "../../engine/runtime.ts";
-import { touchesHooks } from "../../lifecycle/self-protection.ts";
+import { unjudged } from "../../exec/unjudged.ts";
 import { fireOnce } from "../../oneshot/fire-once.ts";
 import { isBridged } from "../records.ts";
 import { canaryReason, isCanary } from "./canary.ts";
+import { withQuestions } from "./questions.ts";
 import { unlessRepeated } from "./repeats.ts";
 import type { Request } from "./request.ts";
 import { siteOf } from "./site.ts";
@@ -21,24 +21,15 @@ export interface Means {
   signal: AbortSignal;
 }
 
-/** Where giving up on the hooks might lose a deny. */
-const GATES: readonly EventName[] = [
-  "BeforeTool",
-  "BeforeAgent",
-  "UserPromptExpansion",
-  "BeforeModel",
-  "BeforeAutomationTask",
-];
-
-function withSelfProtection(verdict: Verdict, hooks: Hooks, cwd: string): Verdict {
-  const input: JsonObject = verdict.input;
-  if (!goesOn(verdict.decision)) return verdict;
-  const call = { name: String(input.tool_name), args: asObject(input.tool_input) ?? {} };
-  const reason = touchesHooks(hooks, call, asText(input.cwd) ?? cwd);
-  return reason === undefined ? verdict : { ...verdict, decision: "ask", reason };
+/** One hook may have denied, or masked a result, while another was slow. So whatever can be refused is. */
+function tooLate(firing: Firing, { host, hostEvent, seconds }: Request): Verdict {
+  const { title, events } = HOSTS[host];
+  const refuses = rowOf(firing.event).powers.includes("deny") && !!events[hostEvent]?.obeys.includes("deny");
+  const withheld = refuses && firing.event === "AfterTool" ? " The tool has run, but its result is withheld." : "";
+  return unjudged(firing, `The hooks took over ${seconds} s, and ${title} would not wait.${withheld}`, refuses);
 }
 
-async function runHooks(request: Request, { runtime, signal }: Means): Promise<HostReply> {
+async function runHooks(request: Request, { runtime, signal }: Means, deadline: AbortSignal): Promise<HostReply> {
   const { host, hostEvent, payload } = request;
   if (payload.length > MAX_EVENT_BYTES) throw eventTooLarge();
   const call = readPayload(host, tryParseJson(new TextDecoder().decode(payload)), hostEvent);
@@ -51,30 +42,34 @@ async function runHooks(request: Request, { runtime, signal }: Means): Promise<H
       fields,
       options: { projectDir, env, dialects: "all" },
       runtime,
-      signal,
+      signal: AbortSignal.any([signal, deadline]),
       ignoreTrustOverrides: true,
       keep: (hook) => !canary && isBridged(hook, host, installs),
     });
     if (canary) return { ...verdict, decision: "deny", reason: canaryReason(call) };
-    return event === "BeforeTool" ? withSelfProtection(verdict, hooks, request.cwd) : verdict;
+    return event === "BeforeTool" ? withQuestions(verdict, hooks, request) : verdict;
   };
-  const reply = await unlessRepeated(request, call, !!installs.user && !!installs.project, () => serveHost(call, fire));
+  const fireInTime = (firing: Firing): Promise<Verdict> =>
+    fire(firing).catch((error: unknown) => (deadline.aborted ? tooLate(firing, request) : Promise.reject(error)));
+  const twice = !!installs.user && !!installs.project;
+  const reply = await unlessRepeated(request, call, twice, () => serveHost(call, fireInTime));
   return reply ?? { stdout: "", stderr: "", code: 0 };
 }
 
-/** Never rejects. A tool call that the hooks could not judge is refused. */
-export async function answerRequest(request: Request, { runtime, signal }: Means): Promise<HostReply> {
-  const { host, hostEvent, seconds } = request;
+/** A tool call that the hooks could not judge is refused. */
+export function answerFailure({ host, hostEvent }: Request, error: unknown): HostReply {
+  const decision = HOSTS[host].events[hostEvent]?.fires[0] === "BeforeTool" ? "deny" : "continue";
+  return tellHost(host, hostEvent, decision, `hookrail got no verdict from the hooks. ${messageOf(error)}`);
+}
+
+/** Never rejects. */
+export async function answerRequest(request: Request, means: Means): Promise<HostReply> {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  const timer = setTimeout(() => deadline.abort(), request.seconds * 1000);
   try {
-    return await runHooks(request, { runtime, signal: AbortSignal.any([signal, deadline.signal]) });
+    return await runHooks(request, means, deadline.signal);
   } catch (error) {
-    const late = deadline.signal.aborted;
-    const why = late ? `They took over ${seconds} s, and ${HOSTS[host].title} would not wait.` : messageOf(error);
-    const [event] = HOSTS[host].events[hostEvent]?.fires ?? [];
-    const refused = event === "BeforeTool" || (late && GATES.some((gate) => gate === event));
-    return tellHost(host, hostEvent, refused ? "deny" : "continue", `hookrail got no verdict from the hooks. ${why}`);
+    return answerFailure(request, error);
   } finally {
     clearTimeout(timer);
   }

@@ -1,7 +1,8 @@
 import { buffer } from "node:stream/consumers";
+import type { HostReply } from "../../dialects/hosts/index.ts";
 import { writeLaunchers } from "../machine.ts";
 import { startResident } from "../resident/pointer.ts";
-import { answerRequest } from "./answer.ts";
+import { answerFailure, answerRequest } from "./answer.ts";
 import { readSavedRequest, requestOf } from "./request.ts";
 
 /**
@@ -18,7 +19,14 @@ export async function answerCold(args: readonly string[]): Promise<void> {
   const request = requestOf(args, { cwd, env, payload });
   const stop = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => stop.abort());
-  const { stdout, stderr, code } = await answerRequest(request, { signal: stop.signal });
+  // Node would exit with 1, which lets the tool run, and the portable command has no shell to make up for that.
+  const crashed = new Promise<HostReply>((resolve) => {
+    process.on("uncaughtException", (error) => {
+      resolve(answerFailure(request, error));
+      stop.abort();
+    });
+  });
+  const { stdout, stderr, code } = await Promise.race([crashed, answerRequest(request, { signal: stop.signal })]);
   process.stderr.write(stderr);
   process.stdout.write(stdout);
   process.exitCode = code;

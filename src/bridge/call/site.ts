@@ -1,6 +1,6 @@
 import { findProjectRoot } from "../../config/project-root.ts";
 import { bridgeEnvironment } from "../environment.ts";
-import type { Site } from "../layout.ts";
+import { realFolder, type Site } from "../layout.ts";
 import { type Installs, installedAt } from "../records.ts";
 import type { Request } from "./request.ts";
 
@@ -8,7 +8,7 @@ import type { Request } from "./request.ts";
 export function siteOf({ host, cwd, env: hostEnv }: Request): Site & { installs: Installs } {
   const env = bridgeEnvironment(hostEnv);
   // Claude Code runs hooks wherever the agent has gone with `cd`. The others run them where they started.
-  const started = (host === "claude" && env.CLAUDE_PROJECT_DIR) || cwd;
+  const started = realFolder((host === "claude" && env.CLAUDE_PROJECT_DIR) || cwd);
   const here = installedAt(host, "project", { projectDir: started, env });
   const site = { projectDir: here ? started : findProjectRoot(started), env };
   const project = here ?? installedAt(host, "project", site);

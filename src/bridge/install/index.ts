@@ -3,10 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../core/errors.ts";
 import type { DialectName } from "../../core/hook.ts";
 import { withoutUndefined } from "../../core/json.ts";
-import { homeDir } from "../../core/places.ts";
 import type { HostName } from "../../dialects/hosts/index.ts";
 import { pinPlaces } from "../environment.ts";
-import { type InstallScope, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
+import { type InstallScope, isHome, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
 import { writeLaunchers } from "../machine.ts";
 import { type Agents, DEFAULTS, type Installed, installedAt, installsOf, readAgents, recordFile } from "../records.ts";
 import { dismissResidents } from "../resident/pointer.ts";
@@ -50,7 +49,7 @@ export async function install(
   options: InstallOptions,
 ): Promise<{ agents: AgentInstall[]; changes: FileChange[] }> {
   const { scope } = options;
-  if (scope === "project" && site.projectDir === homeDir(site.env)) {
+  if (scope === "project" && isHome(site)) {
     throw new UsageError("Your home folder is not a project. Use --user, or name a project with --project.");
   }
   const [draft, all, before] = [new Draft(), allHooks(site), readAgents(scope, site)];

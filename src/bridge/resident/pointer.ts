@@ -3,12 +3,15 @@ import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readTextFile } from "../../config/text-file.ts";
-import { asText, withoutUndefined } from "../../core/json.ts";
+import { asText } from "../../core/json.ts";
 import { type Environment, runtimeFile } from "../../core/places.ts";
 import { bridgeDir } from "../machine.ts";
 
 const FORMAT: string = "1";
 const STARTS_WITHIN_MS: number = 10_000;
+
+/** Node reads these as it starts, and they decide which servers an `http` hook can reach. */
+export const READ_AT_START: readonly string[] = ["NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA"];
 
 export function residentDirOf(pointer: string): string | undefined {
   const name = /^\d+ (\d+-\w+)\n$/.exec(asText(readTextFile(pointer)) ?? "")?.[1];
@@ -30,8 +33,8 @@ export function startResident(pointer: string): void {
   if (Date.now() - (statSync(starting, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STARTS_WITHIN_MS) return;
   mkdirSync(dirname(pointer), { recursive: true, mode: 0o700 });
   writeFileSync(starting, "", { mode: 0o600 });
-  const { HOME, TMPDIR, NODE_EXTRA_CA_CERTS, PATH } = process.env;
-  const env = withoutUndefined({ HOME, TMPDIR, NODE_EXTRA_CA_CERTS, PATH: `/usr/bin:/bin:${PATH}` });
+  const kept = Object.fromEntries(["HOME", "TMPDIR", ...READ_AT_START].map((name) => [name, process.env[name]]));
+  const env = { ...kept, PATH: `/usr/bin:/bin:${process.env.PATH}` };
   const args = [runtimeFile("bridge-resident.cjs"), pointer];
   spawn(process.execPath, args, { cwd: "/", env, detached: true, stdio: "ignore" })
     .on("error", () => {})

@@ -5,6 +5,7 @@ import type { HostReply } from "../../dialects/hosts/index.ts";
 import type { Runtime } from "../../engine/runtime.ts";
 import { answerRequest } from "../call/answer.ts";
 import { readSavedRequest } from "../call/request.ts";
+import { READ_AT_START } from "./pointer.ts";
 import type { Caller } from "./slots.ts";
 
 const HEARTBEAT_MS: number = 500;
@@ -25,7 +26,7 @@ function frameOf({ code, stderr, stdout }: HostReply): string {
   return `${code} ${split} ${1 + split + Buffer.byteLength(second)}\n.${first}${second}`;
 }
 
-/** Resolves to false if the caller belongs to another version, or this one has been replaced. It then goes cold. */
+/** Resolves to false if a new process might answer differently, as after an upgrade. The caller then goes cold. */
 export async function serveCaller({ saved, pipe }: Caller, runtime: Runtime): Promise<boolean> {
   const gone = new AbortController();
   pipe.on("error", () => gone.abort());
@@ -33,6 +34,7 @@ export async function serveCaller({ saved, pipe }: Caller, runtime: Runtime): Pr
   try {
     const read = buildOnDisk() === OWN_BUILD ? readSavedRequest(saved) : undefined;
     if (read?.runtimeDir !== dirname(PROGRAM)) return false;
+    if (READ_AT_START.some((name) => read.request.env[name] !== process.env[name])) return false;
     const reply = await answerRequest(read.request, { runtime, signal: gone.signal });
     clearInterval(heartbeat);
     await new Promise((written) => pipe.write(frameOf(reply), written));
