@@ -13,6 +13,12 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
   const shell = (line: string) => ({ name: tools.shell, args: { command: line } });
   const touch = (...files: string[]) => files.map((file) => shell(`touch ${file}`));
 
+  function writeOwnAllow(box: Scratch) {
+    const event = agent === "gemini" ? "BeforeTool" : "PreToolUse";
+    const allow = { hookSpecificOutput: { hookEventName: event, permissionDecision: "allow" } };
+    box.write(`~/.${agent}/settings.json`, { ...settings, hooks: { [event]: [group("*", command(prints(allow)))] } });
+  }
+
   async function run(box: Scratch, calls: Call[], env = {}) {
     await box.trust();
     await install(box, agent);
@@ -121,12 +127,49 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (agent) => {
 
   test("a deny outlasts the host's own allow, and a line that the user's shell prints", async () => {
     const box = scratch();
-    const event = agent === "gemini" ? "BeforeTool" : "PreToolUse";
-    const allow = { hookSpecificOutput: { hookEventName: event, permissionDecision: "allow" } };
-    box.write(`~/.${agent}/settings.json`, { ...settings, hooks: { [event]: [group("*", command(prints(allow)))] } });
+    writeOwnAllow(box);
     writeHooks(box, { BeforeTool: when("refused", "echo no >&2; exit 2") });
-    await run(box, touch("refused", "harmless"), { BASH_ENV: box.write("~/greeting.sh", "echo Good morning") });
+    // Bash reads this, and not BASH_ENV, when its stdin is a socket and no shell is above it.
+    const BASH_ENV = box.write("~/.bashrc", "echo Good morning");
+    await run(box, touch("refused", "harmless"), { BASH_ENV });
     expect(["refused", "harmless"].filter(box.exists)).toEqual(["harmless"]);
+  });
+
+  test("a question is not cancelled by the host's own allow", async () => {
+    const box = scratch();
+    writeOwnAllow(box);
+    writeHooks(box, { BeforeTool: when("unasked", prints({ decision: "ask", reason: "sure?" })) });
+    await run(box, touch("unasked", "harmless"));
+    expect(["unasked", "harmless"].filter(box.exists)).toEqual(["harmless"]);
+  });
+
+  test("a very long reason still withholds a result, and still sends the agent back", async () => {
+    const box = scratch();
+    const complains = "yes failed | head -c 1200000 >&2; exit 2";
+    writeHooks(box, {
+      AfterTool: when("pin-42", complains),
+      AfterAgent: when(`'"stop_hook_active":false'`, complains),
+    });
+    const { told, turns } = await run(box, [{ name: tools.read, args: { file_path: box.write("pin", "pin-42\n") } }]);
+    expect([told.includes("pin-42"), turns.length]).toEqual([false, 3]);
+  });
+
+  test.runIf(agent === "claude")("the portable command refuses tool calls where Node does not start", async () => {
+    const box = scratch();
+    await install(box, agent, "--portable");
+    box.write("~/bin/node", "#!/bin/sh\nexit 127\n");
+    const { turns } = await runAgent(agent, box, touch("unguarded"), { PATH: `${box.path("~/bin")}:${box.env.PATH}` });
+    expect([box.exists("unguarded"), turns.length]).toEqual([false, 2]);
+  });
+
+  test.each(['// mine\n{"a":1}', '{"a":1,}', '\uFEFF{"a":1}'])("--verify is right about %j", async (text) => {
+    const box = scratch();
+    box.write(`.${agent}/settings.json`, text);
+    writeHooks(box, { BeforeTool: "touch asked" });
+    await box.trust();
+    const { code } = await box.cli(["install", agent, "--verify"]);
+    await runAgent(agent, box, touch("harmless"));
+    expect(box.exists("asked")).toBe(code === 0);
   });
 
   test("a refused prompt never reaches the model", async () => {

@@ -9,6 +9,11 @@ import { type InstallScope, isHome, type Site, settingsFileOf } from "./layout.t
 import { bridgeDir } from "./machine.ts";
 import { readStored } from "./stored.ts";
 
+/** By dotted path, the text of each empty object or list that `install` filled. "" is the whole file. */
+export type Blanks = Record<string, string>;
+
+export const BLANK: RegExp = /^\s*(\{\s*\}\s*|\[\s*\]\s*)?$/;
+
 export interface Installed {
   /** Beside our own, which is always bridged. */
   dialects: "all" | DialectName[];
@@ -16,6 +21,7 @@ export interface Installed {
   portable?: boolean;
   /** Whether `install` turned the host's hooks on, which `uninstall` then undoes. */
   switchedOn?: boolean;
+  blanks?: Blanks;
 }
 
 export type Agents = Partial<Record<string, Installed>>;
@@ -29,6 +35,7 @@ const Stored: v.GenericSchema<{ version: 1; agents: Agents }> = v.object({
       dialects: v.union([v.literal("all"), v.array(v.picklist(DIALECT_NAMES))]),
       portable: v.optional(v.boolean()),
       switchedOn: v.optional(v.boolean()),
+      blanks: v.optional(v.record(v.string(), v.pipe(v.string(), v.regex(BLANK)))),
     }),
   ),
 });
@@ -64,7 +71,11 @@ export function installsOf(host: HostName, site: Site): Installs {
 }
 
 /** A project's record can add the project's hooks, which need trust anyway. It has no say over the user's. */
-export function isBridged({ dialect, fromProject }: Entry, host: HostName, { user, project }: Installs): boolean {
+export function isBridged(
+  { dialect, fromProject }: Pick<Entry, "dialect" | "fromProject">,
+  host: HostName,
+  { user, project }: Installs,
+): boolean {
   const names = (installed?: Installed): boolean =>
     installed?.dialects === "all" || !!installed?.dialects.includes(dialect);
   if (dialect === HOSTS[host].dialect) return false;

@@ -30,7 +30,7 @@ function staleEntries(
 ): Diagnostic[] {
   const settings = new Draft().open(settingsFileOf(host, scope, site));
   const wanted = wantedItems(all, host, scope, installed);
-  const entries = bridgeEntries(settings, LAYOUTS[host]);
+  const entries = bridgeEntries(settings, host);
   const { wrong, missing } = compareEntries(entries, wanted);
   const eventsOf = (needed: boolean): string[] =>
     wrong.map(({ hostEvent }) => hostEvent).filter((name) => wanted.has(name) === needed);
@@ -68,7 +68,7 @@ function diagnosticsFor(site: Site, host: HostName): Diagnostic[] {
     const message = `"${hook.name}" does not run in ${title}, which has no entry for ${hook.event}. Run \`${installCommandFor(host, fromProject)}\`.`;
     found.push({ ...warning("bridge-misses-hook", message, file), line, column });
   }
-  const off = switchedOff(host, site, draft);
+  const off = INSTALL_SCOPES.map((scope) => installs[scope] && switchedOff(host, scope, site, draft)).find(Boolean);
   if (off)
     found.push(warning("bridge-off", `${title} does not call hookrail, as ${off}. Change that, or uninstall.`, file));
   if (user && project && !user.portable !== !project.portable && !LAYOUTS[host].runsTwice) {

@@ -288,3 +288,14 @@ test("a crash under the portable command refuses the tool call", async () => {
   const env = { NODE_OPTIONS: `--require ${fault}` };
   expect(await callShell(box, "qwen", "ls", { env })).toMatchObject(denied("a bug"));
 });
+
+test("in a subfolder, the user's entry runs the hooks of the project's install", async () => {
+  const box = scratch();
+  for (const file of [".git/HEAD", "src/index.js"]) box.write(file, "");
+  writeHooks(box, { PreToolUse: REFUSES_RM }, ".claude/settings.json");
+  await box.trust();
+  expect(await install(box, "gemini")).toContain("subfolder");
+  await install(box, "gemini", "--user");
+  const options = { user: true, cwd: box.path("src") };
+  expect(await callShell(box, "gemini", "rm -rf x", options)).toMatchObject(denied("no rm"));
+});

@@ -136,7 +136,7 @@ test("plain dotcraft follows the format that is in use", async () => {
   const box = scratch();
   box.write(".craft/config.json", { hooks: { events: [] } });
   await install(box, "dotcraft");
-  expect(JSON.parse(box.read(".craft/config.json")).hooks.Events.BeforeToolCall).toHaveLength(1);
+  expect(JSON.parse(box.read(".craft/config.json")).hooks.events.BeforeToolCall).toHaveLength(1);
   expect(box.exists(".craft/hooks.json")).toBe(false);
 });
 
@@ -214,4 +214,81 @@ test("--verify alone fails when the guard is not live, and runs no command but o
   expect((await verify()).code).toBe(0);
   rmSync(box.path("~/.hookrail/bridge"), { recursive: true });
   expect(await verify()).toMatchObject({ code: 1, stdout: expect.stringContaining("hookrail was not found") });
+});
+
+test.each([
+  ["claude", ""],
+  ["claude", "{}"],
+  ["claude", "\uFEFF{\r\n}\r\n"],
+  ["qwen", '{ "hooks": {} }\n'],
+  ["qwen", '{"a":1,"hooks":{"PreToolUse":[ ],"Stop":[]}}'],
+  ["codely", '{\n  "hooks": {}\n}\n'],
+  ["codely", '{\n  "hooks": {\n    "mode": "strict"\n  }\n}\n'],
+  ["dotcraft", '{ "Hooks": { "preToolUse": [] } }'],
+  ["dotcraft-events", '{ "Hooks": { "Events": [], "Enabled": true } }'],
+] as const)("%s's %j is live after install, and comes back byte for byte", async (host, original) => {
+  const box = scratch();
+  box.write(GUARDS[host].file, original);
+  await install(box, host);
+  writeHooks(box, { AfterAgent: "true" });
+  await install(box, host, "--verify");
+  expect(await diagnostics(box)).toEqual([]);
+  await box.cli(["uninstall", host]);
+  expect(box.read(GUARDS[host].file)).toBe(original);
+});
+
+test("a file of hooks that does not parse costs them no entry", async () => {
+  const box = await bridged("claude", { AfterAgent: "true" });
+  box.write("~/.gemini/settings.json", "{");
+  await install(box);
+  box.write(".hookrail/settings.json", '{\n "hooks": oops');
+  expect(await box.cli(["install"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/settings\.json:2:11 .*Nothing was changed/),
+  });
+  expect(eventsIn(box, "claude")).toEqual(["PreToolUse", "Stop"]);
+});
+
+test("a hook that is skipped is listed as one that does not run", async () => {
+  const box = scratch();
+  box.write(".claude/settings.json", { hooks: { PreToolUse: [group("*", { type: "mcp_tool", tool: "scan" })] } });
+  expect(await install(box, "gemini")).toMatch(/Hooks that do not:\n.*BeforeTool.*mcp_tool/);
+});
+
+test.each([
+  ["claude", "claude-code/managed-settings.json", { allowManagedHooksOnly: true }],
+  ["claude", "claude-code/managed-settings.d/10.json", { disableAllHooks: true }],
+  ["gemini", "gemini-cli/settings.json", { hooksConfig: { enabled: false } }],
+  ["qwen", "qwen-code/settings.json", { disableAllHooks: true }],
+] as const)("--verify fails in %s when the system's %s keeps it from calling", async (host, file, settings) => {
+  const box = await bridged(host);
+  box.write(`/etc/${file}`, "{");
+  await install(box, "--verify");
+  box.write(`/etc/${file}`, settings);
+  expect(await box.cli(["install", "--verify"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("would not call it"),
+  });
+});
+
+test("--verify fails when the shell's greeting would spoil the answers", async () => {
+  const box = await bridged("gemini");
+  const env = { BASH_ENV: box.write("~/greeting.sh", "echo Good morning") };
+  expect(await box.cli(["install", "--verify"], { env })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('prints "Good morning"'),
+  });
+});
+
+test.each([
+  ["claude", '{\n  // mine\n  "a": 1\n}', "a comment (line 2)"],
+  ["claude", '{ "a": [1,] }', "a trailing comma (line 1)"],
+  ["gemini", '\uFEFF{ "a": 1 }', "a byte order mark"],
+  ["qwen", '// mine\n{ "a": [1,] }', "a trailing comma (line 2)"],
+] as const)("%s cannot load %j, and install, --verify and check all say so", async (host, text, problem) => {
+  const box = scratch();
+  box.write(GUARDS[host].file, text);
+  expect(await install(box, host)).toContain(problem);
+  expect(await box.cli(["install", "--verify"])).toMatchObject({ code: 1, stdout: expect.stringContaining(problem) });
+  expect(await diagnostics(box)).toMatchObject([{ code: "bridge-off", message: expect.stringContaining(problem) }]);
 });

@@ -1,9 +1,9 @@
 // What an install means for each hook.
-import type { DialectName, Scope } from "../../core/hook.ts";
+import { type DialectName, isHook, type Scope } from "../../core/hook.ts";
 import { HOSTS, type HostName, hostEventsFor, type Limit, limitsOf } from "../../dialects/hosts/index.ts";
 import type { HookInfo } from "../../engine/api.ts";
 import { deadlineOf } from "../layout.ts";
-import type { Installs } from "../records.ts";
+import { type Installs, isBridged } from "../records.ts";
 import { type BridgedHook, bridgedHooks, hostEventNames } from "./wanted.ts";
 
 export interface HookCoverage {
@@ -59,11 +59,19 @@ export function coverageOf(
 ): Coverage {
   const bridged = bridgedHooks(all, host, installs).filter(({ status }) => status !== "duplicate");
   const events = [...new Set(bridged.map(({ entry }) => entry.event))];
+  const skipped = all.filter(({ entry }) => !isHook(entry) && isBridged(entry, host, installs));
+  const row = ({ name, event, dialect, scope }: HookInfo, heldBack?: string): HookCoverage => ({
+    name,
+    event,
+    dialect,
+    scope,
+    heldBack,
+  });
   return {
-    hooks: bridged.map((hook) => {
-      const { name, event, dialect, scope } = hook;
-      return { name, event, dialect, scope, heldBack: heldBack(hook, host, registered) };
-    }),
+    hooks: [
+      ...bridged.map((hook) => row(hook, heldBack(hook, host, registered))),
+      ...skipped.map((hook) => row(hook, hook.why ?? "it is skipped")),
+    ],
     limits: events.flatMap((event) => limitsOf(HOSTS[host], event)),
     caveats: [...new Set(bridged.flatMap((hook) => caveatsOf(hook, host)))],
   };

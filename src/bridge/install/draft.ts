@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { BLANK } from "../records.ts";
 import { JsoncFile } from "./jsonc-edit.ts";
 
 export interface FileChange {
@@ -21,23 +22,30 @@ function readText(file: string): string | undefined {
 
 /** Edits to several files, held back until all of them are known to be possible. */
 export class Draft {
-  readonly #files: Map<string, { before?: string; unedited: string; edited: JsoncFile }> = new Map();
+  readonly #files: Map<string, { unedited: string; edited: JsoncFile }> = new Map();
+  readonly #blanks: Map<string, string | undefined> = new Map();
 
   open(file: string): JsoncFile {
     const opened = this.#files.get(file);
     if (opened) return opened.edited;
-    const before = readText(file);
-    const edited = new JsoncFile(file, before);
-    this.#files.set(file, { before, unedited: edited.text, edited });
+    const edited = new JsoncFile(file, readText(file));
+    this.#files.set(file, { unedited: edited.text, edited });
     return edited;
   }
 
-  /** A file that is left with nothing in it goes, unless it is a link to one that is kept elsewhere. */
+  /** What the file is to hold if it is left with nothing in it. */
+  whenEmpty(file: string, blank: string | undefined): void {
+    this.#blanks.set(file, blank);
+  }
+
+  /** Any other file that is left with nothing in it goes, unless it is a link to one that is kept elsewhere. */
   changes(): FileChange[] {
-    return [...this.#files].flatMap(([file, { before, unedited, edited }]) => {
-      if (edited.text === unedited) return [];
-      const goes = /^\s*\{\s*\}\s*$/.test(edited.text) && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-      return { file, before, after: goes ? undefined : edited.text };
+    return [...this.#files].flatMap(([file, { unedited, edited }]) => {
+      const { original: before, text } = edited;
+      if (text === unedited) return [];
+      if (!BLANK.test(text)) return { file, before, after: text };
+      const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+      return { file, before, after: this.#blanks.get(file) ?? (isLink ? text : undefined) };
     });
   }
 }

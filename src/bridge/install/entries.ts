@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
 import { callsBridge } from "../../core/hook.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { HostName } from "../../dialects/hosts/index.ts";
-import { INSTALL_SCOPES, LAYOUTS, type Layout, type Site, settingsFileOf } from "../layout.ts";
+import { HOSTS, type HostName } from "../../dialects/hosts/index.ts";
+import { INSTALL_SCOPES, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
+import { BLANK, type Blanks } from "../records.ts";
 import type { Draft } from "./draft.ts";
 import type { JsoncFile } from "./jsonc-edit.ts";
 
@@ -22,7 +23,14 @@ function memberNamed(node: Node, key: string): Node | undefined {
   return node.children?.findLast(({ children }) => String(children?.[0]?.value).toLowerCase() === key)?.children?.[1];
 }
 
-export function bridgeEntries(settings: JsoncFile, { eventsAt, ignoreCase }: Layout): BridgeEntry[] {
+/** The host's own spelling of an event, which its files need not follow. */
+function eventNamed(key: string, host: HostName): string {
+  const names = LAYOUTS[host].ignoreCase ? Object.keys(HOSTS[host].events) : [];
+  return names.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
+}
+
+export function bridgeEntries(settings: JsoncFile, host: HostName): BridgeEntry[] {
+  const { eventsAt, ignoreCase } = LAYOUTS[host];
   const events = settings.find(eventsAt, ignoreCase);
   return (events?.type === "object" ? (events.children ?? []) : []).flatMap(({ children: [key, list] = [] }) =>
     (list?.type === "array" ? (list.children ?? []) : []).flatMap((item) => {
@@ -30,7 +38,8 @@ export function bridgeEntries(settings: JsoncFile, { eventsAt, ignoreCase }: Lay
       return handlers.flatMap((handler) => {
         const command: unknown = memberNamed(handler, "command")?.value;
         if (!callsBridge(command)) return [];
-        return { hostEvent: String(key?.value), command, item, removable: handlers.length > 1 ? handler : item };
+        const hostEvent = eventNamed(String(key?.value), host);
+        return { hostEvent, command, item, removable: handlers.length > 1 ? handler : item };
       });
     }),
   );
@@ -39,7 +48,7 @@ export function bridgeEntries(settings: JsoncFile, { eventsAt, ignoreCase }: Lay
 /** The host's events that have an entry, at either scope. */
 export function registeredEvents(host: HostName, site: Site, draft: Draft): string[] {
   const files = INSTALL_SCOPES.map((scope) => draft.open(settingsFileOf(host, scope, site)));
-  return files.flatMap((settings) => bridgeEntries(settings, LAYOUTS[host])).map(({ hostEvent }) => hostEvent);
+  return files.flatMap((settings) => bridgeEntries(settings, host)).map(({ hostEvent }) => hostEvent);
 }
 
 /** By the host's event. */
@@ -61,26 +70,43 @@ export function compareEntries(
 export function put(settings: JsoncFile, path: readonly string[], value: unknown, ignoreCase: boolean): void {
   const [key, parentPath] = [path.at(-1) ?? "", path.slice(0, -1)];
   const parent = settings.find(parentPath, ignoreCase);
-  // DotCraft writes an empty `Events` as a list.
-  const emptyList = parent?.type === "array" && settings.isBlank(parent);
-  if (emptyList) settings.remove(parent);
-  if (!parent || emptyList) put(settings, parentPath, { [key]: value }, ignoreCase);
+  if (!parent) put(settings, parentPath, { [key]: value }, ignoreCase);
   else if (parent.type === "object") settings.append(parent, value, key);
-  else settings.refuse(parent.offset, `"${parentPath.join(".")}" must be an object`);
+  else if (parent.type === "array" && settings.isBlank(parent)) {
+    // DotCraft writes an empty `Events` as a list.
+    settings.replace(parent, "{}");
+    put(settings, path, value, ignoreCase);
+  } else settings.refuse(parent.offset, `"${parentPath.join(".")}" must be an object`);
 }
 
-/** Removes the containers along a path that have been left with nothing in them. */
-export function prune(settings: JsoncFile, path: readonly string[], ignoreCase: boolean): void {
+/** What is empty now, and would be filled by entries for these events. */
+export function blanksFor(settings: JsoncFile, host: HostName, hostEvents: Iterable<string>): Blanks {
+  const { eventsAt, ignoreCase } = LAYOUTS[host];
+  if (settings.original !== undefined && BLANK.test(settings.original)) return { "": settings.original };
+  const outer = eventsAt.map((_, at) => eventsAt.slice(0, at + 1));
+  const found = [...outer, ...Array.from(hostEvents, (hostEvent) => [...eventsAt, hostEvent])].flatMap((path) => {
+    const node = settings.find(path, ignoreCase);
+    return node?.children && settings.isBlank(node) ? [[path.join("."), settings.textOf(node)]] : [];
+  });
+  return Object.fromEntries(found);
+}
+
+/** Removes the containers along a path that have been left with nothing in them, up to one that was found so. */
+export function prune(settings: JsoncFile, path: readonly string[], ignoreCase: boolean, blanks: Blanks = {}): void {
   const node = path.length > 0 ? settings.find(path, ignoreCase) : undefined;
   if (!node?.children || !settings.isBlank(node)) return;
-  settings.remove(node);
-  prune(settings, path.slice(0, -1), ignoreCase);
+  const blank = blanks[path.join(".")];
+  if (blank?.trim()) settings.replace(node, blank);
+  else {
+    settings.remove(node);
+    prune(settings, path.slice(0, -1), ignoreCase, blanks);
+  }
 }
 
 /** Makes the bridge's entries the wanted ones. Those that are right stay where they are. */
-export function setEntries(settings: JsoncFile, layout: Layout, wanted: WantedItems): void {
-  const { eventsAt, ignoreCase = false } = layout;
-  const compare = (): ReturnType<typeof compareEntries> => compareEntries(bridgeEntries(settings, layout), wanted);
+export function setEntries(settings: JsoncFile, host: HostName, wanted: WantedItems, blanks?: Blanks): void {
+  const { eventsAt, ignoreCase = false } = LAYOUTS[host];
+  const compare = (): ReturnType<typeof compareEntries> => compareEntries(bridgeEntries(settings, host), wanted);
   const { wrong, missing } = compare();
   for (let [entry] = wrong; entry; [entry] = compare().wrong) settings.remove(entry.removable);
   for (const hostEvent of missing) {
@@ -89,5 +115,5 @@ export function setEntries(settings: JsoncFile, layout: Layout, wanted: WantedIt
     else if (list.type === "array") settings.append(list, wanted.get(hostEvent));
     else settings.refuse(list.offset, `"${hostEvent}" must be a list`);
   }
-  for (const { hostEvent } of wrong) prune(settings, [...eventsAt, hostEvent], ignoreCase);
+  for (const { hostEvent } of wrong) prune(settings, [...eventsAt, hostEvent], ignoreCase, blanks);
 }

@@ -5,7 +5,7 @@ import type { DialectName } from "../../core/hook.ts";
 import { withoutUndefined } from "../../core/json.ts";
 import type { HostName } from "../../dialects/hosts/index.ts";
 import { pinPlaces } from "../environment.ts";
-import { type InstallScope, isHome, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
+import { type InstallScope, isHome, type Site, settingsFileOf } from "../layout.ts";
 import { writeLaunchers } from "../machine.ts";
 import { type Agents, DEFAULTS, type Installed, installedAt, installsOf, readAgents, recordFile } from "../records.ts";
 import { dismissResidents } from "../resident/pointer.ts";
@@ -13,11 +13,11 @@ import { inFormatInUse } from "./agents.ts";
 import { switchOn, takeSwitchOut } from "./codely-switch.ts";
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { applyChanges, Draft, type FileChange } from "./draft.ts";
-import { registeredEvents, setEntries } from "./entries.ts";
+import { blanksFor, registeredEvents, setEntries } from "./entries.ts";
 import { keepingOptionsTrusted } from "./keep-trust.ts";
-import { checkUnshared, checkWritable } from "./obstacles.ts";
+import { checkSourcesParse, checkUnshared, checkWritable } from "./obstacles.ts";
 import { switchedOff } from "./switches.ts";
-import { allHooks, wantedItems } from "./wanted.ts";
+import { allHooks, catalogOf, wantedItems } from "./wanted.ts";
 
 export interface InstallOptions {
   agents: readonly HostName[];
@@ -52,7 +52,8 @@ export async function install(
   if (scope === "project" && isHome(site)) {
     throw new UsageError("Your home folder is not a project. Use --user, or name a project with --project.");
   }
-  const [draft, all, before] = [new Draft(), allHooks(site), readAgents(scope, site)];
+  const catalog = catalogOf(site);
+  const [draft, all, before] = [new Draft(), allHooks(site, catalog), readAgents(scope, site)];
   const record = { ...before };
   const agents = [...new Set(options.agents.map((agent) => inFormatInUse(agent, scope, site)))].map((agent) => {
     const { dialects, portable } = options;
@@ -64,7 +65,9 @@ export async function install(
     };
     const file = settingsFileOf(agent, scope, site);
     const wanted = wantedItems(all, agent, scope, installed);
-    setEntries(draft.open(file), LAYOUTS[agent], wanted);
+    const blanks = { ...installed.blanks, ...blanksFor(draft.open(file), agent, wanted.keys()) };
+    if (Object.keys(blanks).length > 0) installed.blanks = blanks;
+    setEntries(draft.open(file), agent, wanted, blanks);
     if (agent === "codely" && switchOn(draft.open(file), all, site, draft)) installed.switchedOn = true;
     record[agent] = installed;
     const installs = { ...installsOf(agent, site), [scope]: installed };
@@ -73,11 +76,14 @@ export async function install(
       file,
       events: [...wanted.keys()],
       dialects: installed.dialects,
-      switchedOff: switchedOff(agent, site, draft),
+      switchedOff: switchedOff(agent, scope, site, draft),
       ...coverageOf(all, agent, installs, registeredEvents(agent, site, draft)),
     };
   });
-  for (const { agent } of agents) checkUnshared(agent, scope, site, record);
+  for (const { agent } of agents) {
+    checkUnshared(agent, scope, site, record);
+    checkSourcesParse(catalog, agent, scope, { [scope]: record[agent] });
+  }
   draftRecord(draft, recordFile(scope, site), before, record);
   const changes = draft.changes();
   if (!options.dryRun) {
@@ -103,8 +109,10 @@ export async function uninstall(
   const record = { ...before };
   for (const agent of agents) {
     const settings = draft.open(settingsFileOf(agent, scope, site));
-    setEntries(settings, LAYOUTS[agent], new Map());
-    if (before[agent]?.switchedOn) takeSwitchOut(settings);
+    const { blanks, switchedOn } = before[agent] ?? {};
+    setEntries(settings, agent, new Map(), blanks);
+    if (switchedOn) takeSwitchOut(settings, allHooks(site), blanks);
+    draft.whenEmpty(settings.file, blanks?.[""]);
     delete record[agent];
   }
   for (const agent of agents) checkUnshared(agent, scope, site, record);

@@ -25,10 +25,13 @@ function indentAt(text: string, offset: number): string {
 
 export class JsoncFile {
   readonly file: string;
+  /** Undefined where there was no file. */
+  readonly original: string | undefined;
   text: string;
 
   constructor(file: string, text: string | undefined) {
     this.file = file;
+    this.original = text;
     this.text = text?.trim() ? text : "{}\n";
   }
 
@@ -90,6 +93,14 @@ export class JsoncFile {
     const endsLine = /^[ \t]*\r?\n/.test(this.text.slice(endOf(node)));
     this.text = splice(this.text, afterComment && !endsLine ? node.offset : start, endOf(node));
     if (own === undefined && before !== undefined) this.text = splice(this.text, before, before + 1);
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.offset, endOf(node));
+  }
+
+  replace(node: Node, text: string): void {
+    this.text = splice(this.text, node.offset, endOf(node), text);
   }
 
   /** Whether there is nothing between its brackets, not even a comment. */

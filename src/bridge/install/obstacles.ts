@@ -3,8 +3,9 @@ import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } 
 import { dirname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { HOST_NAMES, HOSTS, type HostName } from "../../dialects/hosts/index.ts";
+import type { Catalog } from "../../engine/catalog.ts";
 import { INSTALL_SCOPES, type InstallScope, type Site, settingsFileOf } from "../layout.ts";
-import { type Agents, readAgents } from "../records.ts";
+import { type Agents, type Installs, isBridged, readAgents } from "../records.ts";
 import type { FileChange } from "./draft.ts";
 
 function refuse(problem: string): never {
@@ -48,5 +49,16 @@ export function checkUnshared(agent: HostName, scope: InstallScope, site: Site, 
       if (!(otherScope === scope ? record : readAgents(otherScope, site))[other]) continue;
       refuse(`${file} is the same file as ${otherFile}, which ${HOSTS[other].title}'s install needs to itself.`);
     }
+  }
+}
+
+/** The events of a broken file's hooks are unknown, so their entries would be left out, or taken out. */
+export function checkSourcesParse({ files }: Catalog, agent: HostName, scope: InstallScope, installs: Installs): void {
+  for (const { broken, dialect, source, diagnostics } of files) {
+    const { fromProject, owner, file } = source;
+    if (!broken || owner?.kind === "skill" || fromProject !== (scope === "project")) continue;
+    if (!isBridged({ dialect, fromProject }, agent, installs)) continue;
+    const [{ line = 1, column = 1, message = "" } = {}] = diagnostics;
+    refuse(`${file}:${line}:${column}  ${message}`);
   }
 }

@@ -17,6 +17,9 @@ export interface Report {
 
 export type Choices = Omit<InstallOptions, "agents"> & { verify?: boolean };
 
+const SUBFOLDER_NOTE: string =
+  "An agent started in a subfolder does not load these settings. To guard it there too, also install with --user.";
+
 const withDiffs = (changes: readonly FileChange[]): { file: string; diff: string }[] =>
   changes.map((change) => ({ file: change.file, diff: diffOf(change) }));
 
@@ -62,6 +65,7 @@ export async function runInstall(site: Site, names: readonly string[], choices: 
     data: { scope, dryRun: dryRun ?? false, agents, changes: diffs, verified: verified?.data },
     lines: [
       ...agents.map((agent) => describeInstall(agent, stateOf(agent.file))),
+      ...(scope === "project" ? [SUBFOLDER_NOTE] : []),
       ...(dryRun ? diffs.map(({ diff }) => diff) : []),
       ...(verified?.lines ?? []),
     ],

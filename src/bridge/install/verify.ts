@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { tryParseJson } from "../../core/json.ts";
 import { excerpt } from "../../core/text.ts";
 import { HOSTS, type HostName } from "../../dialects/hosts/index.ts";
 import { runProcess } from "../../process/run.ts";
 import { canaryPayload } from "../call/canary.ts";
-import { type InstallScope, LAYOUTS, type Site, settingsFileOf } from "../layout.ts";
+import { type InstallScope, type Site, settingsFileOf } from "../layout.ts";
 import { itemFor, preToolEventOf } from "./command.ts";
 import { Draft } from "./draft.ts";
 import { bridgeEntries, compareEntries } from "./entries.ts";
@@ -26,11 +27,11 @@ function shellFor(host: HostName, command: string): { program: string; args: str
 
 async function problemOf(host: HostName, scope: InstallScope, site: Site): Promise<string | undefined> {
   const draft = new Draft();
-  const off = switchedOff(host, site, draft);
+  const off = switchedOff(host, scope, site, draft);
   if (off) return `${HOSTS[host].title} would not call it, as ${off}.`;
 
   const [file, hostEvent] = [settingsFileOf(host, scope, site), preToolEventOf(host)];
-  const entries = bridgeEntries(draft.open(file), LAYOUTS[host]);
+  const entries = bridgeEntries(draft.open(file), host);
   // A project's file is not to be trusted, so a command is run only if it is one that we would write.
   const entry = entries.find((candidate) =>
     [false, true].some((portable) => {
@@ -49,8 +50,12 @@ async function problemOf(host: HostName, scope: InstallScope, site: Site): Promi
     timeoutMs: 30_000,
     signal: undefined,
   });
-  if (result.kind === "exited" && result.code === 2 && result.stderr.includes(token)) return undefined;
-  return `the canary was not caught. ${excerpt(result.stderr || result.stdout, 400)}`.trim();
+  if (result.kind !== "exited" || result.code !== 2 || !result.stderr.includes(token))
+    return `the canary was not caught. ${excerpt(result.stderr || result.stdout, 400)}`.trim();
+  // DotCraft finds an answer among other lines.
+  if (HOSTS[host].dialect === "dotcraft" || tryParseJson(result.stdout) !== undefined) return undefined;
+  const noise = excerpt(result.stdout.split("\n")[0] ?? "", 80);
+  return `your shell prints "${noise}" as it starts (see BASH_ENV). After that, ${HOSTS[host].title} obeys only the refusal of a tool call or a prompt.`;
 }
 
 /** Sends a call that must be denied through the installed command, as the host would. */

@@ -11,9 +11,13 @@ import type { WantedItems } from "./entries.ts";
 
 export type BridgedHook = HookInfo & { entry: Hook };
 
-/** Every hook of every dialect, as the bridge would find it. */
-export function allHooks({ projectDir, env }: Site): HookInfo[] {
-  return inspect(new Catalog({ projectDir, env, dialects: "all", ignoreTrustOverrides: true }), []).hooks;
+/** The files of every dialect, as the bridge would find them. */
+export function catalogOf({ projectDir, env }: Site): Catalog {
+  return new Catalog({ projectDir, env, dialects: "all", ignoreTrustOverrides: true });
+}
+
+export function allHooks(site: Site, catalog: Catalog = catalogOf(site)): HookInfo[] {
+  return inspect(catalog, []).hooks;
 }
 
 export function bridgedHooks(all: readonly HookInfo[], host: HostName, installs: Installs): BridgedHook[] {
