@@ -24,7 +24,8 @@ async function nextInput(
     if (wake !== undefined) woken.abort();
   };
   const idle = { notification_type: "idle_prompt", message: "The agent is waiting for your input." };
-  const timer = setTimeout(() => void lifecycle.notify("Notification", idle), idleMs);
+  // The read throws if the terminal has just closed, and the timer must not keep the process then.
+  const timer = setTimeout(() => void lifecycle.notify("Notification", idle), idleMs).unref();
   const typed = await terminal.read("> ", { signal: AbortSignal.any([woken.signal, leaving]), remember: true });
   clearTimeout(timer);
   terminal.onBackground = () => {};

@@ -53,6 +53,8 @@ export class Terminal implements Screen {
     prompt: string,
     { signal, remember }: { signal?: AbortSignal; remember?: boolean },
   ): Promise<string | undefined> {
+    // A reader would wait for an end that has already come.
+    if (!process.stdin.readable) return Promise.resolve(undefined);
     this.endLine();
     const reader = createInterface({
       input: process.stdin,

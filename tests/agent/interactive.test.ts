@@ -30,7 +30,10 @@ async function terminal(t: Awaited<ReturnType<typeof project>>, ...flags: string
     "run",
     ...flags,
   );
-  onTestFinished(() => void tmux("kill-server"));
+  onTestFinished(async () => {
+    tmux("kill-server");
+    await expect.poll(() => t.exists("~/exit"), PATIENCE).toBe(true);
+  });
   const screen = () => tmux("capture-pane", "-p", "-J").replace(/ +$/gm, "").trimEnd();
   const sees = (pattern: RegExp) => expect.poll(screen, PATIENCE).toMatch(pattern);
   const press = (key: string) => tmux("send-keys", key);
@@ -160,7 +163,8 @@ describe.skipIf(spawnSync("tmux", ["-V"]).error)("hookrail run in a terminal", (
         await sees(/(\[y\/N\]|Thinking)$/);
       }
       hangUp();
-      await expect.poll(() => t.exists("~/exit") && t.read("~/exit"), PATIENCE).toBe("129\n");
+      // The end of input, a failed read or SIGHUP may be noticed first. None of them is a crash.
+      await expect.poll(() => (t.exists("~/exit") ? t.read("~/exit") : ""), PATIENCE).toMatch(/^(0|1|129)\n$/);
       expect([t.order(), t.exists("made")]).toEqual([["SessionEnd"], false]);
     },
   );

@@ -1,5 +1,6 @@
 import { closeSync } from "node:fs";
 import { constants } from "node:os";
+import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions, RunResult } from "../../agent/run.ts";
 import { codeOf, UsageError } from "../../core/errors.ts";
@@ -39,14 +40,14 @@ function outliveReaders(): void {
   });
 }
 
-/** Its terminal is gone. The shell and the system may both say so, and the second must not end the run at once. */
+/** For when its terminal is closed. */
 function outliveHangUp(): void {
+  // The shell and the system may both send it, and the second must not end the run at once.
   process.on("SIGHUP", () => {});
-  process.once("SIGHUP", () => {
-    // At exit, Node aborts if it cannot restore the mode of a terminal that is still open.
-    process.once("exit", () => {
-      for (const descriptor of [0, 1, 2]) closeSync(descriptor);
-    });
+  const terminals = [0, 1, 2].filter(isatty);
+  // At exit, Node aborts if it cannot restore a terminal's mode. It skips a descriptor that is closed.
+  process.once("exit", () => {
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
   });
 }
 
