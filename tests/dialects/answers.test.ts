@@ -51,7 +51,11 @@ describe.each(GUARDS)("a deny is never lost in %s", (key, event) => {
       exited(json(json(deny))),
       exited("", 0, json(deny)),
       { kind: "failed", failure: { kind: "timeout", message: "timed out" }, stdout: json(deny) },
-      { kind: "replied", body: json(deny), json: false },
+      { kind: "failed", failure: { kind: "error", message: "was cut short" }, stdout: `Notice\n${json(deny)}\nmo` },
+      ...[json(deny), `Warning: deprecated\n${pretty}`, `${json(deny)}\n<!-- 3 ms -->`].flatMap((body): Outcome[] =>
+        [true, false].map((json) => ({ kind: "replied", body, json })),
+      ),
+      { kind: "returned", value: deny },
     ];
     for (const outcome of outcomes)
       expect(read(key, event, outcome), json(outcome)).toMatchObject({ decision: "deny", reason: "R" });

@@ -122,7 +122,8 @@ function fromReply({ body, json }: { body: string; json: boolean }, style: Answe
   const statement = fromPrinted(readPrinted(body), style);
   const isMessage = !json && style.plainText === "message";
   if (statement.text === undefined || isMessage) return { ...statement, textIsMessage: true };
-  return { failure: badOutput(`replied with something other than a JSON object: ${excerpt(body)}`) };
+  const failure = badOutput(`replied with something other than a JSON object: ${excerpt(body)}`);
+  return { failure, objection: statement.objection };
 }
 
 export function statementOf(outcome: Outcome, style: AnswerStyle): Statement {
