@@ -1,6 +1,7 @@
-import { mkdir, stat, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
+import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { locate, readText } from "./files.ts";
 import { inFormOf, rejoin, withLf } from "./line-ends.ts";
@@ -15,7 +16,9 @@ async function save(path: string, content: string): Promise<ToolResult> {
   const before = await stat(path).catch(() => undefined);
   if (before && !before.isFile()) throw new ToolError("not_a_file", `${path} is not a regular file.`);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, content);
+  // A full disk must not cost the old content. The rename would replace a read-only file, so that is asked first.
+  if (before) await access(path, constants.W_OK);
+  await writeFileAtomic(path, content, { fsync: false });
   const summary = `${before ? "Modified" : "Created"} ${path}`;
   return {
     llmContent: summary,

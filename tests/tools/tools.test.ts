@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { builtInTools, readOnlyTools, type Tool } from "../../src/tools/index.ts";
 import { MAX_RESULT_CHARACTERS } from "../../src/tools/tool.ts";
-import { scratch } from "../support/scratch.ts";
+import { ROOT, scratch } from "../support/scratch.ts";
 
 const caller = (tools: Tool[]) => (name: string, args: unknown, signal?: AbortSignal) =>
   (tools.find((tool) => tool.name === name) as Tool).run(args, { signal });
@@ -204,4 +204,18 @@ describe("what read_file does not show survives", () => {
       expect(t.read("f.ps1")).toBe("\uFEFF1\r\n2\r\n");
     }
   });
+});
+
+test("a write that the disk refuses leaves the old content", () => {
+  const t = scratch();
+  t.write("notes.txt", "old");
+  const script = `const { builtInTools } = await import(${JSON.stringify(`${ROOT}/dist/lib/tools/index.js`)});
+    const write = builtInTools({ projectDir: ".", env: {} }).find(({ name }) => name === "write_file");
+    console.log((await write.run({ file_path: "notes.txt", content: "new".repeat(9999) })).error.message);`;
+  const args = ["-c", 'ulimit -f 1; exec "$0" --input-type=module -e "$1"', process.execPath, script];
+  expect(execFileSync("sh", args, { cwd: t.project, env: t.env, encoding: "utf8" })).toContain("EFBIG");
+  expect([readdirSync(t.project).filter((name) => name.startsWith("notes")), t.read("notes.txt")]).toEqual([
+    ["notes.txt"],
+    "old",
+  ]);
 });
