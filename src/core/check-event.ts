@@ -71,6 +71,18 @@ function missingField(event: string, fields: JsonObject, { key, kind }: Check): 
   );
 }
 
+function wrongKind(owner: string, key: string, { kind }: Field, value: unknown): UsageError {
+  return new UsageError(`The field "${key}" of ${owner} must be ${KIND_WORDS[kind]}, not ${describe(value)}.`);
+}
+
+/** The fields that a session adds to each of its events. A wrong one would make every hook fail. */
+export function checkSessionFields(fields: JsonObject): void {
+  for (const key in fields) {
+    const [field, value] = [(COMMON_FIELDS as Record<string, Field>)[key], fields[key]];
+    if (field?.kind && value != null && !isKind(value, field.kind)) throw wrongKind("the session", key, field, value);
+  }
+}
+
 export function checkEvent(event: string, fields: unknown): asserts fields is JsonObject {
   const checks = CHECKS.get(event) ?? CHECKS.get(parseEventName(event));
   if (!isObject(fields)) throw new UsageError(`The fields of ${event} must be an object, not ${describe(fields)}.`);
@@ -80,8 +92,7 @@ export function checkEvent(event: string, fields: unknown): asserts fields is Js
     const value = fields[key];
     // Many languages write null for a field that they leave out.
     if (check === undefined || value === undefined || (value === null && !check.required)) continue;
-    if (!isKind(value, check.kind))
-      throw new UsageError(`The field "${key}" of ${event} must be ${KIND_WORDS[check.kind]}, not ${describe(value)}.`);
+    if (!isKind(value, check.kind)) throw wrongKind(event, key, check, value);
     if (check.required) required++;
   }
   const wanted = REQUIRED.get(event) ?? [];

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { changesBetween, withChanges } from "../core/changes.ts";
 import { asObject, type JsonObject } from "../core/json.ts";
 import type { Warning } from "../core/verdict.ts";
+import { labelOf, shownName } from "./label.ts";
 import type { Result } from "./result.ts";
 import { MASKED_FIELDS } from "./schedule.ts";
-import { labelOf } from "./select.ts";
 
 interface Merging {
   /** Who last set each key. */
@@ -32,7 +32,7 @@ function applyChanges(
     }
     const earlier = merging.writers.get(name);
     if (earlier?.result.firing === result.firing && !isDeepStrictEqual(earlier.value, value)) {
-      const message = `${labelOf(earlier.result.step.hook)} and the later "${result.step.hook.name}" set ${name} differently. The later one counts.`;
+      const message = `${labelOf(earlier.result.step.hook)} and the later "${shownName(result.step.hook)}" set ${name} differently. The later one counts.`;
       merging.warnings.push({ code: "conflict", message });
     }
     merging.writers.set(name, { result, value });

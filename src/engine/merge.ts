@@ -3,9 +3,10 @@ import type { JsonObject } from "../core/json.ts";
 import type { ToolConfig } from "../core/model.ts";
 import type { ToolNames } from "../core/tool-names.ts";
 import type { Decision, Verdict } from "../core/verdict.ts";
+import { labelOf } from "./label.ts";
 import { mergeRewrites, stillApproves } from "./merge-rewrites.ts";
 import { failureWarning, type Result, summaryOf } from "./result.ts";
-import { canBlock, grantsOf, type Hold, labelOf } from "./select.ts";
+import { canBlock, grantsOf, type Hold } from "./select.ts";
 
 const STRENGTH: Readonly<Record<Decision, number>> = { continue: 0, allow: 1, ask: 2, deny: 3, retry: 3, stop: 4 };
 const UNEXPLAINED: Readonly<Partial<Record<Decision, string>>> = {

@@ -6,7 +6,8 @@ import type { RunRecord } from "../core/run-record.ts";
 import type { RunSummary, Warning } from "../core/verdict.ts";
 import type { BackgroundResult } from "./api.ts";
 import type { CurrentFiring } from "./firing.ts";
-import { labelOf, type Step } from "./select.ts";
+import { labelOf, shownName } from "./label.ts";
+import type { Step } from "./select.ts";
 
 export interface Result {
   step: Step;
@@ -19,7 +20,7 @@ export interface Result {
 }
 
 export function summaryOf({ step, answer, ms }: Result): RunSummary {
-  return { name: step.hook.name, outcome: answer.failure?.kind ?? "ok", ms };
+  return { name: shownName(step.hook), outcome: answer.failure?.kind ?? "ok", ms };
 }
 
 export function failureWarning({ step, answer: { failure } }: Result): Warning[] {

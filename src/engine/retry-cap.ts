@@ -1,6 +1,7 @@
 import type { JsonObject } from "../core/json.ts";
+import { labelOf } from "./label.ts";
 import type { Result } from "./result.ts";
-import { type Hold, labelOf } from "./select.ts";
+import type { Hold } from "./select.ts";
 import { MAIN_AGENT } from "./session-state.ts";
 
 /** Whose retries an event counts, if any. */

@@ -13,10 +13,11 @@ import type { BackgroundResult, Notice } from "./api.ts";
 import { MOST_WAITING } from "./background.ts";
 import type { CurrentFiring, Message } from "./firing.ts";
 import { environmentFor } from "./hook-environment.ts";
+import { labelOf, shownName } from "./label.ts";
 import { Listeners } from "./listeners.ts";
 import { backgroundResult, type Result, summaryOf } from "./result.ts";
 import type { Runtime } from "./runtime.ts";
-import { grantsOf, labelOf, onceKey, type Step } from "./select.ts";
+import { grantsOf, onceKey, type Step } from "./select.ts";
 import { SessionState } from "./session-state.ts";
 
 /** A background hook decides nothing. Its block is read only so that it can wake the agent. */
@@ -71,7 +72,7 @@ export class Runner {
     if (this.notices.any && step.policy.notifications) {
       this.notices.emit({
         type: "hook-start",
-        name: hook.name,
+        name: shownName(hook),
         event: firing.event,
         statusMessage: hook.statusMessage,
       });

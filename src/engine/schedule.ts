@@ -1,6 +1,7 @@
 // The order in which an event's hooks run.
 import type { JsonObject } from "../core/json.ts";
 import type { CurrentFiring } from "./firing.ts";
+import { labelOf } from "./label.ts";
 import type { Result } from "./result.ts";
 import type { Runner } from "./runner.ts";
 import type { Step } from "./select.ts";
@@ -54,7 +55,7 @@ async function rerunMasks(results: Result[], { runner, firing: first, signal }: 
       // If it cannot mask now, what it wanted to hide must not get out.
       const lost = last.answer.failure && {
         decision: "deny" as const,
-        reason: `Hook "${result.step.hook.name}" could not apply its masking.`,
+        reason: `${labelOf(result.step.hook)} could not apply its masking.`,
       };
       const { decision, reason, failure, rewrites } = last.answer;
       all.push({ ...result, answer: rest }, { ...last, answer: { decision, reason, failure, rewrites, ...lost } });

@@ -12,6 +12,7 @@ import type { Catalog } from "./catalog.ts";
 import { type Condition, compileCondition } from "./condition.ts";
 import { duplicatesAmong } from "./duplicates.ts";
 import type { Candidate } from "./hook-index.ts";
+import { labelOf } from "./label.ts";
 import type { SessionState } from "./session-state.ts";
 import type { Standing } from "./standing.ts";
 
@@ -55,10 +56,6 @@ export function grantsOf(rule: EventRule, fields: JsonObject): readonly Grant[] 
 
 export function canBlock(grants: readonly Grant[]): boolean {
   return grants.some((grant) => BLOCKING.includes(grant));
-}
-
-export function labelOf({ name }: Entry): string {
-  return `Hook "${name.length > 80 ? `${name.slice(0, 79)}…` : name}"`;
 }
 
 const CONDITIONS: WeakMap<Entry, Condition> = new WeakMap();

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { HookFunction } from "../core/answer.ts";
-import { checkEvent } from "../core/check-event.ts";
+import { checkEvent, checkSessionFields } from "../core/check-event.ts";
 import { UsageError } from "../core/errors.ts";
 import type { CommonFields, EventFields, EventName } from "../core/events.ts";
 import { type FunctionSpec, type Hook, isHook } from "../core/hook.ts";
@@ -14,10 +14,11 @@ import type { Engine } from "./engine.ts";
 import { CurrentFiring } from "./firing.ts";
 import { FunctionHooks, type FunctionStep } from "./function-hooks.ts";
 import { candidateFor } from "./hook-index.ts";
+import { labelOf } from "./label.ts";
 import { emptyVerdict, merge } from "./merge.ts";
 import { recordOf } from "./result.ts";
 import type { Runner } from "./runner.ts";
-import { labelOf, type Step, select } from "./select.ts";
+import { type Step, select } from "./select.ts";
 
 /** These change the session's state even when no hook listens. */
 function movesSession(event: EventName): boolean {
@@ -34,6 +35,7 @@ export class EngineSession implements Session {
   readonly #functions: FunctionHooks;
 
   constructor(hooks: Engine, id: string, fields: CommonFields, runner: Runner, main?: EngineSession) {
+    checkSessionFields({ ...fields, session_id: id });
     this.id = id;
     this.hooks = hooks;
     this.fields = fields;
@@ -43,6 +45,8 @@ export class EngineSession implements Session {
   }
 
   firingOf(event: EventName, given: JsonObject): CurrentFiring {
+    // The host may have changed them since.
+    checkSessionFields((this.#main ?? this).fields);
     const fields: JsonObject = { session_id: this.id, transcript_path: "", cwd: this.hooks.projectDir };
     for (const layer of [this.#main?.fields, this.fields, given] as (JsonObject | undefined)[]) {
       for (const key in layer) if (layer[key] != null || key === "tool_response") fields[key] = layer[key];

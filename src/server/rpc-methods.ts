@@ -10,7 +10,7 @@ import {
 import * as v from "valibot";
 import { parseEventName } from "../core/check-event.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { COMMON_FIELDS, type EventFields } from "../core/events.ts";
+import type { EventFields } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { Hooks, Notice } from "../engine/api.ts";
 import { checkLimits } from "../engine/firing.ts";
@@ -76,10 +76,8 @@ export function createRpc(hooks: Hooks, host: RpcHost): Rpc {
   const text = v.pipe(v.string(), v.nonEmpty());
   const fields = v.nullish(v.custom<JsonObject>(isObject, "Expected an object"), {});
   const id = v.optional(text);
-  // The engine checks an event's fields, but takes a session's as given. A wrong one would fail every hook.
-  const common = v.looseObject(v.entriesFromList(Object.keys(COMMON_FIELDS), v.nullish(v.string())));
 
-  method("open", { id, fields: v.pipe(fields, common) }, (options) => ({
+  method("open", { id, fields }, (options) => ({
     session: sessions.open(options),
     diagnostics: hooks.diagnostics,
   }));

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { codes, configure, denies, open, quiet, ran, says, specific } from "../support/hooks.ts";
+import { loopback } from "../support/loopback.ts";
 import { command, prints, ROOT, scratch, shellCall } from "../support/scratch.ts";
 
 const call = shellCall("ls");
@@ -240,4 +241,25 @@ test("DotCraft's Stop hook wakes the agent with its text, but not from the turn 
   for (const stop_hook_active of [false, true]) await session.fire("AfterAgent", { ...reply, stop_hook_active });
   await session.settled();
   expect(session.takeBackground()).toMatchObject([{ wake: "more" }]);
+});
+
+test("a session's own fields are checked, at its start and after a change", async () => {
+  const session = await open(scratch());
+  expect(() => session.hooks.openSession({ fields: { cwd: 5 as never } })).toThrow(
+    '"cwd" of the session must be a string',
+  );
+  expect(() => session.hooks.openSession({ id: 5 as never })).toThrow('"session_id" of the session');
+  session.on("BeforeTool", () => {});
+  session.fields.model = {} as never;
+  await expect(session.fire("BeforeTool", call)).rejects.toThrow('"model" of the session must be a string');
+});
+
+test("a hook that goes by its command or URL shows no secret in a verdict", async () => {
+  const [t, server] = [scratch(), await loopback(() => ({ decision: "deny" }))];
+  const token = `ghp_${"x".repeat(36)}`;
+  const hooks = [command(`exit 2 # ${token}`), { type: "http", url: server.url.replace("//", "//me:swordfish@") }];
+  t.write("~/.hookrail/settings.json", { hooks: { BeforeTool: [{ hooks }] } });
+  const verdict = await (await open(t)).fire("BeforeTool", call);
+  expect(verdict.reason?.match(/\[redacted\]/g)).toHaveLength(2);
+  expect(JSON.stringify(verdict)).not.toMatch(/swordfish|ghp_/);
 });

@@ -92,7 +92,7 @@ test("bad input is answered, and what follows it is still served", async () => {
       .sort(),
   ).toEqual([...Array(5).fill(-32600), -32700]);
   expect(errorOf("method").code).toBe(-32601);
-  expect(errorOf("common")).toEqual({ code: -32602, message: expect.stringContaining("params.fields.cwd") });
+  expect(errorOf("common")).toEqual({ code: -32602, message: expect.stringContaining('"cwd" of the session') });
   expect(errorOf("deep").message).toMatch(/nested deeper/);
   expect(errorOf("twice").message).toMatch(/already open/);
   expect(errorOf("key")).toEqual({ code: -32602, message: expect.stringMatching(/session_id.*takes: id, fields/) });

@@ -5,7 +5,7 @@ import { goesOn, type Verdict } from "../../core/verdict.ts";
 import { HOSTS } from "../../dialects/hosts/index.ts";
 import type { Hooks } from "../../engine/api.ts";
 import { candidateFor, matcherOf } from "../../engine/hook-index.ts";
-import { labelOf } from "../../engine/select.ts";
+import { labelOf } from "../../engine/label.ts";
 import { touchesHooks } from "../../lifecycle/self-protection.ts";
 import type { Request } from "./request.ts";
 
