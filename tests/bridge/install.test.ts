@@ -239,8 +239,10 @@ test.each([
 
 test("a file of hooks that does not parse costs them no entry", async () => {
   const box = await bridged("claude", { AfterAgent: "true" });
-  box.write("~/.gemini/settings.json", "{");
+  for (const file of ["~/.gemini/settings.json", "/etc/hookrail/settings.json"]) box.write(file, "{");
+  box.write(".qwen/agents/helper.md", "---\nhooks: [\n---\n");
   await install(box);
+  await install(box, "claude", "--user");
   box.write(".hookrail/settings.json", '{\n "hooks": oops');
   expect(await box.cli(["install"])).toMatchObject({
     code: 1,

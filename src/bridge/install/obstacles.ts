@@ -56,7 +56,8 @@ export function checkUnshared(agent: HostName, scope: InstallScope, site: Site, 
 export function checkSourcesParse({ files }: Catalog, agent: HostName, scope: InstallScope, installs: Installs): void {
   for (const { broken, dialect, source, diagnostics } of files) {
     const { fromProject, owner, file } = source;
-    if (!broken || owner?.kind === "skill" || fromProject !== (scope === "project")) continue;
+    // Agents, extensions and the system's files are often someone else's, and must not keep the guards out.
+    if (!broken || owner || source.scope !== scope) continue;
     if (!isBridged({ dialect, fromProject }, agent, installs)) continue;
     const [{ line = 1, column = 1, message = "" } = {}] = diagnostics;
     refuse(`${file}:${line}:${column}  ${message}`);
