@@ -37,8 +37,8 @@ function pinned(env: Environment): Record<string, string> {
   return readStored(pinsFile(env), Pinned)?.env ?? {};
 }
 
-export async function pinPlaces(env: Environment): Promise<void> {
-  await writePrivately(pinsFile(env), `${JSON.stringify({ version: 1, env: locatingIn(env) }, null, 2)}\n`);
+export function pinPlaces(env: Environment): void {
+  writePrivately(pinsFile(env), `${JSON.stringify({ version: 1, env: locatingIn(env) }, null, 2)}\n`);
 }
 
 /** The variables that the bridge would not see as they are in `env`. */

@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BRIDGE_MARK } from "../core/hook.ts";
 import { type Environment, homeDir, runtimeFile } from "../core/places.ts";
+import { writeWhole } from "../core/write-whole.ts";
 
 /** Below the home folder. HOOKRAIL_HOME does not move it, as the bridge learns that variable from here. */
 export const BRIDGE_FOLDER: string = ".hookrail/bridge";
@@ -11,16 +12,15 @@ export function bridgeDir(env: Environment): string {
   return join(homeDir(env), BRIDGE_FOLDER);
 }
 
-export async function writePrivately(file: string, text: string): Promise<void> {
-  const { default: writeAtomically } = await import("write-file-atomic");
+export function writePrivately(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  await writeAtomically(file, text, { mode: 0o600 });
+  writeWhole(file, text, { mode: 0o600 });
 }
 
 const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** Points the installed commands at this copy of hookrail and this Node. */
-export async function writeLaunchers(env: Environment): Promise<void> {
+export function writeLaunchers(env: Environment): void {
   const dir = bridgeDir(env);
   const heading = "Written by hookrail (format 1). The commands that `hookrail install` writes start here.";
   const shell = [
@@ -36,6 +36,6 @@ export async function writeLaunchers(env: Environment): Promise<void> {
     "process.argv.splice(1, 0, __filename);",
     `require(${JSON.stringify(runtimeFile("bridge.cjs"))});`,
   ];
-  await writePrivately(join(dir, `${BRIDGE_MARK}.sh`), `${shell.join("\n")}\n`);
-  await writePrivately(join(dir, `${BRIDGE_MARK}.cjs`), `${node.join("\n")}\n`);
+  writePrivately(join(dir, `${BRIDGE_MARK}.sh`), `${shell.join("\n")}\n`);
+  writePrivately(join(dir, `${BRIDGE_MARK}.cjs`), `${node.join("\n")}\n`);
 }

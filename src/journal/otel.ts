@@ -3,11 +3,11 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { context } from "@opentelemetry/api";
 import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
 import { codeOf } from "../core/errors.ts";
 import { tryParseJson } from "../core/json.ts";
 import type { Environment } from "../core/places.ts";
 import type { RunRecord } from "../core/run-record.ts";
+import { writeWhole } from "../core/write-whole.ts";
 import { entryMaker } from "./entry.ts";
 import { JournalReader, type Offsets } from "./read.ts";
 import { journalDir } from "./segments.ts";
@@ -87,8 +87,7 @@ export async function forwardJournal(options: ForwardOptions): Promise<number> {
       await options.flush();
     }
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    // While an asynchronous write is under way, the package turns a signal into the death of the host.
-    writeFileAtomic.sync(file, JSON.stringify({ v: 1, offsets: reader.offsets }), { mode: 0o600 });
+    writeWhole(file, JSON.stringify({ v: 1, offsets: reader.offsets }), { mode: 0o600 });
     count += entries.length;
   }
   return count;

@@ -1,8 +1,8 @@
 import { access, constants, mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../core/write-whole.ts";
 import { locate, readText } from "./files.ts";
 import { inFormOf, rejoin, withLf } from "./line-ends.ts";
 import { defineTool, ToolError, type ToolFactory, type ToolResult } from "./tool.ts";
@@ -16,9 +16,9 @@ async function save(path: string, content: string): Promise<ToolResult> {
   const before = await stat(path).catch(() => undefined);
   if (before && !before.isFile()) throw new ToolError("not_a_file", `${path} is not a regular file.`);
   await mkdir(dirname(path), { recursive: true });
-  // A full disk must not cost the old content. The rename would replace a read-only file, so that is asked first.
+  // A rename would replace a read-only file.
   if (before) await access(path, constants.W_OK);
-  await writeFileAtomic(path, content, { fsync: false });
+  writeWhole(path, content, { fsync: false });
   const summary = `${before ? "Modified" : "Created"} ${path}`;
   return {
     llmContent: summary,

@@ -3,11 +3,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import type WriteFileAtomic from "write-file-atomic";
 import { digestOf } from "../core/digest.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { tryParseJson } from "../core/json.ts";
-import { type Environment, requirePackage, stateDir } from "../core/places.ts";
+import { type Environment, stateDir } from "../core/places.ts";
+import { writeWhole } from "../core/write-whole.ts";
 import { trustedPathOf } from "./project-key.ts";
 import {
   type HookRecord,
@@ -96,12 +96,10 @@ export class TrustStore {
   write(name: string, record: object): void {
     this.#change(() => {
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
-      const writeFileAtomic = requirePackage("write-file-atomic") as typeof WriteFileAtomic;
-      writeFileAtomic.sync(
-        join(this.dir, name),
-        `${JSON.stringify({ version: TRUST_VERSION, ...record }, null, 2)}\n`,
-        { mode: 0o600, fsync: false },
-      );
+      writeWhole(join(this.dir, name), `${JSON.stringify({ version: TRUST_VERSION, ...record }, null, 2)}\n`, {
+        mode: 0o600,
+        fsync: false,
+      });
     });
   }
 

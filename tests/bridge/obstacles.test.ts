@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, symlinkSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { type Scratch, scratch } from "../support/scratch.ts";
+import { ROOT, type Scratch, scratch } from "../support/scratch.ts";
 import { install } from "./support.ts";
 
 const CLAUDE = ".claude/settings.json";
@@ -47,4 +48,25 @@ test("a project linked to the user's settings cannot take out the user's entries
   symlinkSync(box.path("~/.claude"), box.path(".claude"));
   await expectRefusal(box, ["uninstall", "claude"], "is the same file as");
   expect(box.read(`~/${CLAUDE}`)).toContain("hookrail-bridge");
+});
+
+test("a disk that fills up in the middle of a write leaves the settings as they were", () => {
+  const box = scratch();
+  const settings = JSON.stringify({ note: "word ".repeat(20_000) });
+  box.write(CLAUDE, settings);
+  const args = [
+    "-c",
+    'ulimit -f 32; exec "$@"',
+    "sh",
+    process.execPath,
+    `${ROOT}/dist/bin/hookrail.cjs`,
+    "install",
+    "claude",
+  ];
+  const { status, stderr } = spawnSync("sh", args, { cwd: box.project, env: box.env, encoding: "utf8" });
+  expect({ status, stderr }).toEqual({
+    status: 1,
+    stderr: expect.stringMatching(/^[^\n]*settings\.json[^\n]*EFBIG[^\n]*\n$/),
+  });
+  expect([readdirSync(box.path(".claude")), box.read(CLAUDE)]).toEqual([["settings.json"], settings]);
 });

@@ -210,7 +210,6 @@ test("a write that the disk refuses leaves the old content", () => {
   const t = scratch();
   t.write("notes.txt", "old");
   const script = `const { builtInTools } = await import(${JSON.stringify(`${ROOT}/dist/lib/tools/index.js`)});
-    process.on("SIGXFSZ", () => {});
     const write = builtInTools({ projectDir: ".", env: {} }).find(({ name }) => name === "write_file");
     console.log((await write.run({ file_path: "notes.txt", content: "new".repeat(9999) })).error.message);`;
   const args = ["-c", 'ulimit -f 1; exec "$0" --input-type=module -e "$1"', process.execPath, script];

@@ -41,5 +41,9 @@ export async function answerCold(args: readonly string[]): Promise<void> {
 /** For a machine that has hookrail but has never run `install`. The launcher that this leaves makes later calls fast. */
 export async function answerFirstCall(args: readonly string[]): Promise<void> {
   await answerCold(args);
-  await writeLaunchers(process.env).catch(() => {});
+  try {
+    writeLaunchers(process.env);
+  } catch {
+    // Without them the next call is only slower.
+  }
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { writeWhole } from "../../core/write-whole.ts";
 import { BLANK } from "../records.ts";
 import { JsoncFile } from "./jsonc-edit.ts";
 
@@ -51,8 +52,7 @@ export class Draft {
 }
 
 /** `isPrivate` says which new files are for their owner alone. A file that is there keeps its mode. */
-export async function applyChanges(changes: readonly FileChange[], isPrivate: boolean): Promise<void> {
-  const { default: writeAtomically } = await import("write-file-atomic");
+export function applyChanges(changes: readonly FileChange[], isPrivate: boolean): void {
   for (const { file, before, after } of changes) {
     if (after === undefined) {
       rmSync(file, { force: true });
@@ -60,7 +60,7 @@ export async function applyChanges(changes: readonly FileChange[], isPrivate: bo
         rmdirSync(dirname(file));
     } else {
       mkdirSync(dirname(file), { recursive: true, mode: isPrivate ? 0o700 : undefined });
-      await writeAtomically(file, after, isPrivate && before === undefined ? { mode: 0o600 } : {});
+      writeWhole(file, after, isPrivate && before === undefined ? { mode: 0o600 } : {});
     }
   }
 }

@@ -44,10 +44,7 @@ function draftRecord(draft: Draft, file: string, before: Agents, agents: Agents)
     Object.keys(agents).length > 0 ? `${JSON.stringify({ version: 1, agents }, null, 2)}\n` : "{}";
 }
 
-export async function install(
-  site: Site,
-  options: InstallOptions,
-): Promise<{ agents: AgentInstall[]; changes: FileChange[] }> {
+export function install(site: Site, options: InstallOptions): { agents: AgentInstall[]; changes: FileChange[] } {
   const { scope } = options;
   if (scope === "project" && isHome(site)) {
     throw new UsageError("Your home folder is not a project. Use --user, or name a project with --project.");
@@ -89,17 +86,14 @@ export async function install(
   if (!options.dryRun) {
     checkWritable(changes);
     // These first: an agent that is running picks up its settings at once.
-    await writeLaunchers(site.env);
-    await pinPlaces(site.env);
-    await keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
+    writeLaunchers(site.env);
+    pinPlaces(site.env);
+    keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
   }
   return { agents, changes };
 }
 
-export async function uninstall(
-  site: Site,
-  options: InstallOptions,
-): Promise<{ agents: HostName[]; changes: FileChange[] }> {
+export function uninstall(site: Site, options: InstallOptions): { agents: HostName[]; changes: FileChange[] } {
   const { scope } = options;
   const named = options.agents.flatMap((agent): HostName[] =>
     agent === "dotcraft" ? [agent, "dotcraft-events"] : [agent],
@@ -120,7 +114,7 @@ export async function uninstall(
   const changes = draft.changes();
   if (!options.dryRun) {
     checkWritable(changes);
-    await keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
+    keepingOptionsTrusted(site, () => applyChanges(changes, scope === "user"));
     for (const agent of agents) dismissResidents(agent, site.env);
   }
   return { agents, changes };

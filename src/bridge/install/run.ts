@@ -48,8 +48,7 @@ export async function runInstall(site: Site, names: readonly string[], choices: 
     return { ...report, data: { verified: report.data } };
   }
   const named = names.length > 0 ? names.map(parseAgent) : installedAgents(scope, site);
-  const { agents, changes } =
-    named.length > 0 ? await install(site, { ...choices, agents: named }) : nothingInstalled();
+  const { agents, changes } = named.length > 0 ? install(site, { ...choices, agents: named }) : nothingInstalled();
   const stateOf = (file: string): string => {
     if (!changes.some((change) => change.file === file)) return "already installed in";
     return dryRun ? "would be installed in" : "installed in";
@@ -73,9 +72,9 @@ export async function runInstall(site: Site, names: readonly string[], choices: 
   };
 }
 
-export async function runUninstall(site: Site, names: readonly string[], choices: Choices): Promise<Report> {
+export function runUninstall(site: Site, names: readonly string[], choices: Choices): Report {
   const { scope, dryRun } = choices;
-  const { agents, changes } = await uninstall(site, { ...choices, agents: names.map(parseAgent) });
+  const { agents, changes } = uninstall(site, { ...choices, agents: names.map(parseAgent) });
   const diffs = withDiffs(changes);
   const done = agents.map(
     (agent) => `${HOSTS[agent].title}: ${dryRun ? "would be removed" : "removed"} from the ${scope}'s settings`,

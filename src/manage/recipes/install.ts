@@ -88,7 +88,7 @@ async function setUp(recipes: readonly Recipe[], options: SetupOptions): Promise
   }
   // The settings come last, so that they never name a file that is not there yet.
   changes.push(...draft.changes());
-  await applyChanges(changes, own);
+  applyChanges(changes, own);
   return { settings: file, needsTrust: !own, written: changes.map((change) => change.file), todo };
 }
 
