@@ -90,6 +90,8 @@ export interface SessionOptions {
 export interface FireOptions {
   /** On abort, running hooks are ended and `fire` rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** On abort, running hooks time out, and `fire` resolves with the answers that it has. */
+  deadline?: AbortSignal;
 }
 
 export interface FunctionHookOptions {
@@ -141,7 +143,11 @@ export interface Session {
   /** Every configured hook of the event, in order, with why it would or would not run. Runs nothing. */
   explain(event: EventName, fields: JsonObject): PlanStep[];
   /** Runs one hook in the foreground, whatever its matcher, `if` and switches say. Rejects if it is not trusted. */
-  runOne(hook: HookInfo, fields: JsonObject, options?: FireOptions): Promise<{ verdict: Verdict; record: RunRecord }>;
+  runOne(
+    hook: HookInfo,
+    fields: JsonObject,
+    options?: Pick<FireOptions, "signal">,
+  ): Promise<{ verdict: Verdict; record: RunRecord }>;
   /** The session as one subagent invocation sees it: its events carry its id and type, and its frontmatter hooks apply. */
   enterAgent(agent: { type: string; id?: string }): Session;
   /** Arms a skill's frontmatter hooks for the rest of the session. */

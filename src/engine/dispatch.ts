@@ -3,6 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Catalog } from "./catalog.ts";
+import { asTimedOut, PAST_DEADLINE } from "./deadline.ts";
 import type { CurrentFiring } from "./firing.ts";
 import type { FunctionStep } from "./function-hooks.ts";
 import type { Candidate } from "./hook-index.ts";
@@ -21,10 +22,11 @@ export interface Dispatch {
   configured: readonly Candidate[];
   functions: readonly FunctionStep[];
   signal: AbortSignal | undefined;
+  deadline?: AbortSignal | undefined;
 }
 
 export async function dispatch(request: Dispatch): Promise<Verdict> {
-  const { catalog, runner, firing, given, configured, functions, signal } = request;
+  const { catalog, runner, firing, given, configured, functions, signal, deadline } = request;
   const { event, fields } = firing;
   const { state } = runner;
   const counter = retryCounterOf(event, fields);
@@ -42,13 +44,18 @@ export async function dispatch(request: Dispatch): Promise<Verdict> {
   }
   for (const step of functions) if (!whyIrrelevant(step, occasion)) steps.push(step);
 
-  const running = runSteps(steps, request, selection?.sequential ?? false);
+  const ending = signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline);
+  const running = runSteps(steps, { runner, firing, signal: ending }, selection?.sequential ?? false);
   for (const step of selection?.steps ?? []) {
     const warning = step.hook.background && runner.startInBackground(step, firing);
     if (warning) holds.push({ warning });
   }
-  const results = await running;
+  let results = await running;
   signal?.throwIfAborted();
+  if (deadline?.aborted && steps.length > 0) {
+    results = results.map(asTimedOut);
+    holds.push(PAST_DEADLINE);
+  }
   if (results.some(({ answer }) => answer.failure?.kind === "aborted"))
     throw new UsageError("The hooks were closed while this event was being decided.");
 

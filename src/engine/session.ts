@@ -63,7 +63,7 @@ export class EngineSession implements Session {
   fire<E extends EventName>(event: E, given: EventFields<E>, options?: FireOptions): Promise<Verdict<E>> {
     try {
       checkEvent(event, given);
-      const signal = options?.signal;
+      const { signal, deadline } = options ?? {};
       signal?.throwIfAborted();
       const { catalog, runtime } = this.hooks;
       if (runtime.closed) throw new UsageError("These hooks have been closed. Load them again to fire more events.");
@@ -74,9 +74,16 @@ export class EngineSession implements Session {
       }
       if (event === "BeforeAgent" && !this.#main) this.runner.state.startTurn();
       const firing = this.firingOf(event, given);
-      return dispatch({ catalog, runner: this.runner, firing, given, configured, functions, signal }) as Promise<
-        Verdict<E>
-      >;
+      return dispatch({
+        catalog,
+        runner: this.runner,
+        firing,
+        given,
+        configured,
+        functions,
+        signal,
+        deadline,
+      }) as Promise<Verdict<E>>;
     } catch (error) {
       return Promise.reject(error);
     }
@@ -133,7 +140,7 @@ export class EngineSession implements Session {
   async runOne(
     { entry, why }: HookInfo,
     given: JsonObject,
-    { signal }: FireOptions = {},
+    { signal }: Pick<FireOptions, "signal"> = {},
   ): Promise<{ verdict: Verdict; record: RunRecord }> {
     if (!isHook(entry)) throw new UsageError(`${labelOf(entry)} cannot run. ${why}`);
     checkEvent(entry.event, given);

@@ -5,7 +5,7 @@ import type { EventFields, EventName } from "../core/events.ts";
 import type { Entry } from "../core/hook.ts";
 import { asText } from "../core/json.ts";
 import type { Verdict } from "../core/verdict.ts";
-import type { Hooks, LoadOptions } from "../engine/api.ts";
+import type { FireOptions, Hooks, LoadOptions } from "../engine/api.ts";
 import type { Runtime } from "../engine/runtime.ts";
 import { createEngine } from "../load.ts";
 import { type DetachedJob, detach } from "./detach.ts";
@@ -14,20 +14,19 @@ import { SessionLog } from "./session-log.ts";
 
 export { createRuntime, type Runtime } from "../engine/runtime.ts";
 
-export interface FireOnceRequest {
+export interface FireOnceRequest extends FireOptions {
   event: EventName;
   fields: unknown;
   options: LoadOptions;
   /** Keeps standbys and background hooks between calls. Without it, background hooks detach and all else is closed. */
   runtime?: Runtime;
-  signal?: AbortSignal;
   ignoreTrustOverrides?: boolean;
   keep?: (entry: Entry) => boolean;
 }
 
 /** Loads the hooks afresh and fires. Calls that pass the same `session_id` share session state. */
 export async function fireOnce(request: FireOnceRequest): Promise<{ verdict: Verdict; hooks: Hooks }> {
-  const { event, fields, options, runtime, signal, ignoreTrustOverrides, keep } = request;
+  const { event, fields, options, runtime, signal, deadline, ignoreTrustOverrides, keep } = request;
   checkEvent(event, fields);
   const engine = createEngine({ standbys: false, ...options, ignoreTrustOverrides, keep }, runtime);
   const { projectDir, dialects, env } = engine;
@@ -53,7 +52,7 @@ export async function fireOnce(request: FireOnceRequest): Promise<{ verdict: Ver
     };
   }
   try {
-    const verdict = await session.fire(event, fields as EventFields, { signal });
+    const verdict = await session.fire(event, fields as EventFields, { signal, deadline });
     const warn = (code: string, message: string): void => void verdict.warnings.push({ code, message });
     if (job)
       await detach(job).catch((error: unknown) =>

@@ -263,3 +263,20 @@ test("a hook that goes by its command or URL shows no secret in a verdict", asyn
   expect(verdict.reason?.match(/\[redacted\]/g)).toHaveLength(2);
   expect(JSON.stringify(verdict)).not.toMatch(/swordfish|ghp_/);
 });
+
+test("at the host's deadline the answers so far count, and the hooks still running have timed out", async () => {
+  const t = scratch();
+  const slow = command("sleep 600", { name: "slow" });
+  configure(t, "hookrail", { AfterAgent: [denies("gate"), slow], BeforeTool: slow });
+  const session = await open(t);
+  const deadline = new AbortController();
+  session.onNotice(({ type }) => type === "hook-end" && deadline.abort());
+  const verdict = await session.fire("AfterAgent", { prompt: "Go", ...reply }, { deadline: deadline.signal });
+  expect(verdict).toMatchObject({
+    decision: "retry",
+    reason: "gate",
+    runs: [{ outcome: "ok" }, { outcome: "timeout" }],
+  });
+  expect(codes(verdict)).toEqual(["deadline", "timeout"]);
+  expect((await session.fire("BeforeTool", call, { deadline: deadline.signal })).decision).toBe("deny");
+});

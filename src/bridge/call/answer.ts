@@ -1,13 +1,12 @@
 // One call, from the host's payload to its answer. The resident and the cold path both come here.
 import { messageOf } from "../../core/errors.ts";
-import { rowOf } from "../../core/events.ts";
+import { type EventName, rowOf } from "../../core/events.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { MAX_EVENT_BYTES } from "../../core/limits.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { type Firing, HOSTS, type HostReply, readPayload, serveHost, tellHost } from "../../dialects/hosts/index.ts";
 import { eventTooLarge } from "../../engine/firing.ts";
 import type { Runtime } from "../../engine/runtime.ts";
-import { unjudged } from "../../exec/unjudged.ts";
 import { fireOnce } from "../../oneshot/fire-once.ts";
 import { isBridged } from "../records.ts";
 import { canaryReason, isCanary } from "./canary.ts";
@@ -21,12 +20,17 @@ export interface Means {
   signal: AbortSignal;
 }
 
-/** One hook may have denied, or masked a result, while another was slow. So whatever can be refused is. */
-function tooLate(firing: Firing, { host, hostEvent, seconds }: Request): Verdict {
+/** The hook that was cut off might have denied, or masked a result. So whatever can be refused is. */
+function tooLate(verdict: Verdict, event: EventName, { host, hostEvent, seconds }: Request): Verdict {
   const { title, events } = HOSTS[host];
-  const refuses = rowOf(firing.event).powers.includes("deny") && !!events[hostEvent]?.obeys.includes("deny");
-  const withheld = refuses && firing.event === "AfterTool" ? " The tool has run, but its result is withheld." : "";
-  return unjudged(firing, `The hooks took over ${seconds} s, and ${title} would not wait.${withheld}`, refuses);
+  const refuses = rowOf(event).powers.includes("deny") && events[hostEvent]?.obeys.includes("deny");
+  if (!refuses || verdict.decision === "stop") return verdict;
+  const reasons = [
+    verdict.decision === "deny" && verdict.reason,
+    `The hooks took over ${seconds} s, and ${title} would not wait.`,
+    event === "AfterTool" && "The tool has run, but its result is withheld.",
+  ];
+  return { ...verdict, decision: "deny", reason: reasons.filter(Boolean).join(" ") };
 }
 
 async function runHooks(request: Request, { runtime, signal }: Means, deadline: AbortSignal): Promise<HostReply> {
@@ -42,17 +46,17 @@ async function runHooks(request: Request, { runtime, signal }: Means, deadline: 
       fields,
       options: { projectDir, env, dialects: "all" },
       runtime,
-      signal: AbortSignal.any([signal, deadline]),
+      signal,
+      deadline,
       ignoreTrustOverrides: true,
       keep: (hook) => !canary && isBridged(hook, host, installs),
     });
     if (canary) return { ...verdict, decision: "deny", reason: canaryReason(call) };
+    if (deadline.aborted) return tooLate(verdict, event, request);
     return event === "BeforeTool" ? withQuestions(verdict, hooks, request) : verdict;
   };
-  const fireInTime = (firing: Firing): Promise<Verdict> =>
-    fire(firing).catch((error: unknown) => (deadline.aborted ? tooLate(firing, request) : Promise.reject(error)));
   const twice = !!installs.user && !!installs.project;
-  const reply = await unlessRepeated(request, call, twice, () => serveHost(call, fireInTime));
+  const reply = await unlessRepeated(request, call, twice, () => serveHost(call, fire));
   return reply ?? { stdout: "", stderr: "", code: 0 };
 }
 
