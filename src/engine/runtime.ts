@@ -1,5 +1,5 @@
 // What outlives a load: the handlers, with their standbys, workers and connections.
-import type { HandlerSpec } from "../core/hook.ts";
+import type { HandlerSpec, Hook } from "../core/hook.ts";
 import type { Handler, HandlerOptions } from "../handlers/handler.ts";
 import { BackgroundQueue } from "./background.ts";
 
@@ -22,16 +22,26 @@ export class Runtime {
   readonly background: BackgroundQueue = new BackgroundQueue();
   closed: boolean = false;
   readonly #handlers: Map<ExternalType, Promise<Handler>> = new Map();
+  readonly #loaded: Map<HandlerSpec["type"], Handler> = new Map();
 
   constructor(options: RuntimeOptions) {
     this.options = options;
   }
 
   handler(type: ExternalType): Promise<Handler> {
-    const handler =
-      this.#handlers.get(type) ?? LOADERS[type]().then(({ createHandler }) => createHandler(this.options));
+    const handler = this.#handlers.get(type) ?? this.#load(type);
     this.#handlers.set(type, handler);
     return handler;
+  }
+
+  async #load(type: ExternalType): Promise<Handler> {
+    const handler = (await LOADERS[type]()).createHandler(this.options);
+    this.#loaded.set(type, handler);
+    return handler;
+  }
+
+  expect(hook: Hook): void {
+    this.#loaded.get(hook.handler.type)?.expect?.(hook);
   }
 
   async close(drainMs: number = 5000): Promise<void> {

@@ -72,6 +72,7 @@ export class EngineSession implements Session {
       if (configured.length + functions.length + catalog.alarms.length === 0 && !movesSession(event)) {
         return Promise.resolve(emptyVerdict(given) as Verdict<E>);
       }
+      for (const { entry } of configured) if (isHook(entry)) runtime.expect(entry);
       if (event === "BeforeAgent" && !this.#main) this.runner.state.startTurn();
       const firing = this.firingOf(event, given);
       return dispatch({

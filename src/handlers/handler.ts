@@ -36,12 +36,14 @@ export interface HandlerCall<Spec extends HandlerSpec = HandlerSpec> extends Lau
   signal: AbortSignal | undefined;
 }
 
-/** Runs the hooks of one type. It is only ever given hooks that are trusted at that moment. */
+/** Runs the hooks of one type. `run` and `prepare` only get hooks that are trusted at that moment. */
 export interface Handler<Spec extends HandlerSpec = HandlerSpec> {
   /** Never rejects, and settles within 100 ms of `hook.timeoutMs` or of an abort. */
   run(call: HandlerCall<Spec>): Promise<Outcome>;
   /** A hint that this hook may run soon. */
   prepare?(launch: Launch<Spec>): void;
+  /** A hint that an event has matched this hook. Its trust is yet to be checked, so nothing of it may start. */
+  expect?(hook: Hook): void;
   /** Ends whatever the handler still has running. Nothing that it keeps may hold the host open before this. */
   close(): Promise<void>;
 }

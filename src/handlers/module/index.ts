@@ -79,6 +79,11 @@ export function createHandler(options: HandlerOptions, limits: PoolLimits = POOL
       return seat.worker.missedCall ? waitAndRun(call, demand) : outcome;
     },
 
+    expect(hook) {
+      const demand = demands.get(hook);
+      if (demand) pool.rouse(demand.key);
+    },
+
     prepare(launch) {
       const demand = cachedDemand(launch);
       if (!options.standbys || closed || pool.full || pool.has(demand.key)) return;

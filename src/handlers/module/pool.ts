@@ -49,6 +49,10 @@ export class Pool {
     return this.#seats.length >= this.#limits.total;
   }
 
+  rouse(key: string): void {
+    this.#seats.find((seat) => seat.key === key && !seat.busy)?.worker.rouse();
+  }
+
   /** An idle worker that has the module as it is now. Those that are out of date are let go. */
   takeIdle({ key, hookId, fingerprint }: Demand): Seat | undefined {
     for (const seat of this.#seats) {

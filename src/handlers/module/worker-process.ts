@@ -1,13 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { codeOf, messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import { asObject, tryParseJson } from "../../core/json.ts";
-import { MAX_OUTPUT_BYTES } from "../../core/limits.ts";
-import { splitLines } from "../../core/lines.ts";
 import { failed } from "../../core/outcome.ts";
 import { type Environment, runtimeFile } from "../../core/places.ts";
 import { endGroup, forgetGroup, IS_WINDOWS, KILL_AFTER_MS, watchGroup } from "../../process/groups.ts";
 import { CHANNEL_FD, MAX_LOG_CHARACTERS, type ModuleOutcome, type WorkerMessage } from "./messages.ts";
+import { WorkerChannel } from "./worker-channel.ts";
 
 /** How long the last words of a worker may trail its exit. */
 const TRAILING_MS: number = 50;
@@ -22,17 +21,16 @@ export interface WorkerSpec {
 
 export interface WorkerListener {
   onMessage(message: WorkerMessage): void;
-  /** `unread` if the worker is known to have died before it took in the last line that it was sent. */
-  onExit(outcome: ModuleOutcome, unread: boolean): void;
+  onExit(outcome: ModuleOutcome): void;
 }
 
 /** A worker's process and its channel. It never keeps the host alive, and ends when the host does. */
 export class WorkerProcess {
+  /** Absent if the host has run out of descriptors. */
+  readonly channel: WorkerChannel | undefined;
   readonly #child: ChildProcess;
-  readonly #channel: Socket | undefined;
   readonly #exited: Promise<void>;
   #stderr: string = "";
-  #unread: boolean = false;
   #killed: boolean = false;
 
   constructor({ path, trustedStamp, cwd, env }: WorkerSpec, listener: WorkerListener) {
@@ -63,10 +61,7 @@ export class WorkerProcess {
       if (typeof message?.kind === "string") listener.onMessage(message as WorkerMessage);
       else garbled();
     };
-    this.#channel = pipes[CHANNEL_FD]?.on("data", splitLines(MAX_OUTPUT_BYTES, onLine, garbled).push).unref();
-    this.#channel?.on("error", (error) => {
-      this.#unread = codeOf(error) === "EPIPE" || codeOf(error) === "ECONNRESET";
-    });
+    this.channel = pipes[CHANNEL_FD] && new WorkerChannel(pipes[CHANNEL_FD], onLine, garbled);
     const keepTail = (text: string): void => {
       this.#stderr = (this.#stderr + text).slice(-MAX_LOG_CHARACTERS);
     };
@@ -75,12 +70,8 @@ export class WorkerProcess {
     this.#exited = this.#ending().then((outcome) => {
       if (child.pid !== undefined && !this.#killed) forgetGroup(child.pid);
       for (const pipe of pipes) pipe?.destroy();
-      listener.onExit(outcome.kind === "failed" ? { ...outcome, stderr: this.#stderr } : outcome, this.#unread);
+      listener.onExit(outcome.kind === "failed" ? { ...outcome, stderr: this.#stderr } : outcome);
     });
-  }
-
-  send(line: string): void {
-    this.#channel?.write(`${line}\n`);
   }
 
   /** Ends it, with whatever it has started. */
@@ -94,7 +85,7 @@ export class WorkerProcess {
   /** Asks it to go, insists if it does not, and resolves when it has. */
   async dismiss(): Promise<void> {
     this.#child.ref();
-    this.#channel?.end();
+    this.channel?.end();
     const timer = setTimeout(() => this.kill(), KILL_AFTER_MS);
     await this.#exited;
     clearTimeout(timer);

@@ -3,6 +3,7 @@ import type { Environment } from "../../core/places.ts";
 import { aborted, timedOut } from "../deadline.ts";
 import { MAX_LOG_CHARACTERS, type ModuleOutcome, type WorkerMessage, withLog } from "./messages.ts";
 import { stampOf } from "./stamp.ts";
+import { Vigil } from "./vigil.ts";
 import { WorkerProcess, type WorkerSpec } from "./worker-process.ts";
 
 /** How long a module may go on loading after the call that wanted it has given up. */
@@ -24,6 +25,7 @@ export class ModuleWorker {
   missedCall: boolean = false;
   readonly #process: WorkerProcess;
   readonly #stamps: Map<string, string | undefined>;
+  readonly #vigil: Vigil | undefined;
   #alive: boolean = true;
   #env: Environment;
   #log: string = "";
@@ -36,11 +38,12 @@ export class ModuleWorker {
     this.#stamps = new Map([[spec.path, stampOf(spec.path)]]);
     this.#process = new WorkerProcess(spec, {
       onMessage: (message) => this.#receive(message),
-      onExit: (outcome, unread) => {
-        this.missedCall = unread && this.#alive;
+      onExit: (outcome) => {
+        this.missedCall = this.#process.channel?.unread === true && this.#alive;
         this.#die(outcome);
       },
     });
+    this.#vigil = this.#process.channel && new Vigil(this.#process.channel, () => this.#pending !== undefined);
   }
 
   /** Whether it is running, and none of the module's files has changed since it loaded them. */
@@ -50,10 +53,16 @@ export class ModuleWorker {
     return true;
   }
 
+  /** Has it wake while the host is still making up a call. None of the module's code runs. */
+  rouse(): void {
+    if (this.loaded) this.#vigil?.rouse();
+  }
+
   run(call: ModuleCall): Promise<ModuleOutcome> {
     if (call.signal?.aborted) return Promise.resolve(aborted());
     // First, so that the worker wakes while the rest is set up.
     if (this.loaded) this.#send(call);
+    this.#vigil?.onCall();
     return new Promise((resolve) => {
       const giveUp = (outcome: ModuleOutcome): void => {
         if (this.#pending?.call !== call) return;
@@ -85,7 +94,7 @@ export class ModuleWorker {
   #send({ event, json, env }: ModuleCall): void {
     const newEnv = env === this.#env ? "" : `,"env":${JSON.stringify(env)}`;
     this.#env = env;
-    this.#process.send(`{"event":"${event}","payload":${json}${newEnv}}`);
+    this.#process.channel?.send(`{"event":"${event}","payload":${json}${newEnv}}`);
   }
 
   #receive(message: WorkerMessage): void {

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { createHandler } from "../../../src/handlers/module/index.ts";
@@ -190,6 +191,27 @@ describe("workers", () => {
     const { run, pid } = setUp();
     process.kill(await pid(), "SIGKILL");
     expect(await run("return 1")).toMatchObject({ value: 1 });
+  });
+
+  test.each([
+    ['return { decision: "deny" }', { kind: "returned", value: { decision: "deny" } }],
+    ['console.log("说"); return "长".repeat(99_999)', { value: "长".repeat(99_999), log: "说\n" }],
+    ["return new Promise((go) => setTimeout(go, 20, 1))", { value: 1 }],
+    ['process.kill(process.pid, "SIGKILL")', failure("killed", /SIGKILL/)],
+    ['fs.writeSync(3, "noise\\n")', failure("bad-output", /descriptor 3/)],
+  ])("a call that was expected ends as any other: %s", async (code, expected) => {
+    const { handler, callOf } = setUp();
+    const first = callOf("obedient.mjs", { payload: { code: PID } });
+    const expectedCall = async (code: string, before = () => {}) => {
+      await sleep(20);
+      before();
+      handler.expect?.(first.hook);
+      return handler.run({ ...first, json: JSON.stringify({ code }) });
+    };
+    await handler.run(first);
+    expect(await expectedCall(code)).toMatchObject(expected);
+    const { value: pid }: any = await handler.run(first);
+    expect(await expectedCall("return 2", () => process.kill(pid, "SIGKILL"))).toMatchObject({ value: 2 });
   });
 
   test("a call that hangs holds up no other, and abort reaches its signal", async () => {
