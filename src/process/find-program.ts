@@ -1,14 +1,6 @@
-import { accessSync, constants, type Stats, statSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { delimiter, isAbsolute, sep } from "node:path";
-
-/** Undefined whatever the reason: no such file, a file where a folder should be, no permission. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+import { statOf } from "../core/stat.ts";
 
 /** Unlike `path.resolve`, leaves `..` to the system, which follows symbolic links first. */
 export function pathFrom(cwd: string, path: string): string {

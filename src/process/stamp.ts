@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { statOf } from "./find-program.ts";
+import { statOf } from "../core/stat.ts";
 
 /** Changes when one of these appears, goes, or is written to; for a folder, when its entries change. */
 export function stampOf(paths: Iterable<string>): string {

@@ -6,9 +6,10 @@ import { expandGlob } from "../core/glob.ts";
 import { asObject, type JsonObject, tryParseJson } from "../core/json.ts";
 import { MAX_SETTINGS_BYTES } from "../core/limits.ts";
 import { isInside } from "../core/places.ts";
+import { statOf } from "../core/stat.ts";
 import { type Target, targetsOf } from "../shell/scripts.ts";
 import type { Variables } from "../shell/words.ts";
-import { fileDigest, MISSING, statOf } from "./file-digest.ts";
+import { fileDigest, MISSING } from "./file-digest.ts";
 
 export interface CoveredFile {
   /** Absolute. */

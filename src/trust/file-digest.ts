@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { digestOf } from "../core/digest.ts";
+import { statOf } from "../core/stat.ts";
 import { hasSettled } from "./settling.ts";
 
 /** The digest of a path where there is no file. */
@@ -11,15 +12,6 @@ const REMEMBERED_FILES: number = 4096;
 const LARGEST_HASHED_BYTES: number = 512 * 1024 * 1024;
 
 const remembered: Map<string, { stats: Stats; digest: string }> = new Map();
-
-/** Follows links. Undefined for whatever cannot be reached. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 // The change time is what a program cannot set back.
 const isUnchanged = (a: Stats, b: Stats): boolean =>

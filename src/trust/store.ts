@@ -1,12 +1,13 @@
 // One folder for each project and one file for each fact, so that writers need no lock and a killed one harms nothing.
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { digestOf } from "../core/digest.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { tryParseJson } from "../core/json.ts";
 import { type Environment, stateDir } from "../core/places.ts";
+import { statOf } from "../core/stat.ts";
 import { writeWhole } from "../core/write-whole.ts";
 import { trustedPathOf } from "./project-key.ts";
 import {
@@ -79,7 +80,7 @@ export class TrustStore {
 
   /** The same object for as long as nothing changes, at the cost of one stat. */
   snapshot(): TrustSnapshot {
-    const changedAt = orElse(() => statSync(this.dir, { throwIfNoEntry: false })?.ctimeMs, undefined);
+    const changedAt = statOf(this.dir)?.ctimeMs;
     const last = this.#last;
     if (last?.settled && last.changedAt === changedAt) return last.snapshot;
     const settled = changedAt === undefined || hasSettled(changedAt);

@@ -1,6 +1,7 @@
 // Python, Perl and dash exit 2 for a script that is not there, which would read as a deny.
 import { basename } from "node:path";
-import { pathFrom, statOf } from "../../process/find-program.ts";
+import { statOf } from "../../core/stat.ts";
+import { pathFrom } from "../../process/find-program.ts";
 import { readCommandLine } from "../../shell/commands.ts";
 import type { SimpleCommand } from "../../shell/simple-command.ts";
 import type { Plan } from "./plan.ts";

@@ -2,8 +2,9 @@
 import { isAbsolute, resolve } from "node:path";
 import type { CommandSpec } from "../../core/hook.ts";
 import type { Environment } from "../../core/places.ts";
+import { statOf } from "../../core/stat.ts";
 import type { Invocation } from "../../process/child.ts";
-import { pathFrom, statOf } from "../../process/find-program.ts";
+import { pathFrom } from "../../process/find-program.ts";
 import { IS_WINDOWS } from "../../process/groups.ts";
 import type { KeyedCommand } from "../../process/launcher.ts";
 import { stampOf } from "../../process/stamp.ts";

@@ -1,8 +1,9 @@
 // Node gives a child sockets for stdio, and Linux cannot open a socket as /dev/stdin. A guard that reads its event
 // that way, as it can on macOS and under DotCraft, would see nothing and pass everything. It gets real pipes instead.
 import { readFileSync } from "node:fs";
+import { statOf } from "../../core/stat.ts";
 import type { Invocation } from "../../process/child.ts";
-import { findProgram, statOf } from "../../process/find-program.ts";
+import { findProgram } from "../../process/find-program.ts";
 
 /** Anything larger is taken for a binary or a bundle, which names these paths without needing them. */
 const MAX_SCRIPT_BYTES: number = 128 * 1024;

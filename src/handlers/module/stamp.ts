@@ -1,15 +1,11 @@
-import { statSync } from "node:fs";
 import { failed } from "../../core/outcome.ts";
+import { statOf } from "../../core/stat.ts";
 import type { ModuleOutcome } from "./messages.ts";
 
 /** Changes whenever the file does. Undefined if there is no such file. */
 export function stampOf(path: string): string | undefined {
-  try {
-    const info = statSync(path);
-    return info.isFile() ? `${info.ino} ${info.size} ${info.ctimeMs}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const info = statOf(path);
+  return info?.isFile() ? `${info.ino} ${info.size} ${info.ctimeMs}` : undefined;
 }
 
 export function missingModule(path: string): ModuleOutcome {

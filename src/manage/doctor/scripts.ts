@@ -3,8 +3,8 @@ import { accessSync, constants, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { isInside } from "../../core/places.ts";
+import { statOf } from "../../core/stat.ts";
 import { entryFiles } from "../../trust/covered-files.ts";
-import { statOf } from "../../trust/file-digest.ts";
 import { hookTargets } from "../../trust/hook-targets.ts";
 import { error, type Patient, warning } from "./finding.ts";
 

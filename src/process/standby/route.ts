@@ -1,8 +1,9 @@
 // The quickest way to start a command that gives the same result as starting it plainly.
 import { openSync, readSync } from "node:fs";
 import { basename } from "node:path";
+import { statOf } from "../../core/stat.ts";
 import type { Invocation } from "../child.ts";
-import { findProgram, statOf } from "../find-program.ts";
+import { findProgram } from "../find-program.ts";
 import { stampOf } from "../stamp.ts";
 import { GATES, type Gate } from "./gates.ts";
 import { interpreterOf } from "./interpreter.ts";

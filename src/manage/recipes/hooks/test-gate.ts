@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { digestOf } from "../../../core/digest.ts";
 import { stateDir } from "../../../core/places.ts";
+import { statOf } from "../../../core/stat.ts";
 import type { HookHandlers } from "../../../handlers/module/define.ts";
-import { statOf } from "../../../trust/file-digest.ts";
 import { runCommand } from "./run-command.ts";
 import { checkOptions, foldersOf } from "./shared.ts";
 

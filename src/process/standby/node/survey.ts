@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { statOf } from "../../find-program.ts";
+import { statOf } from "../../../core/stat.ts";
 import { foldersUpFrom, stampOf } from "../../stamp.ts";
 
 const IMPORT: RegExp = /\b(?:require\(|import\(?|from) ?["']([\w@.][^"'\s]*)["']/g;
