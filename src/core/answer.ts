@@ -21,7 +21,7 @@ export interface Answer {
   ignored?: string[];
   /** The one of those that is worth a warning: a block, an ask or a rewrite. */
   overruled?: string;
-  /** Whether it objected, even if to no effect. An `asyncRewake` hook wakes the agent with the reason. */
+  /** Whether it blocked, even if to no effect, without asking to stop. An `asyncRewake` hook wakes the agent with the reason. */
   objection?: string;
 }
 

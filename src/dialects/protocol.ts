@@ -54,6 +54,8 @@ export interface AnswerStyle {
   rewriteKeys: readonly ("tool_input" | "updatedInput")[];
   /** The top-level `decision` values that grant approval, where the event allows it. */
   approvals: readonly string[];
+  /** Whether they do on PermissionRequest too, where vendors read only `hookSpecificOutput.decision`. */
+  approvesRequestsAtTop?: boolean;
   suppressHidesMessage: boolean;
   /** Whether the model gets what a background hook says. */
   deliversBackground: boolean;

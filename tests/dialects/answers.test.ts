@@ -49,6 +49,7 @@ describe.each(GUARDS)("a deny is never lost in %s", (key, event) => {
       exited(`${json(deny)}\n{"decision":"allow"}`),
       exited(`${'{"open":\n'.repeat(100)}${json(deny)}`),
       exited(json(json(deny))),
+      exited(`\u001b[1;39m${json(deny).replace(":", "\u001b[0m:\u001b[0;32m")}\u001b[0m\n`),
       exited("", 0, json(deny)),
       { kind: "failed", failure: { kind: "timeout", message: "timed out" }, stdout: json(deny) },
       { kind: "failed", failure: { kind: "error", message: "was cut short" }, stdout: `Notice\n${json(deny)}\nmo` },
@@ -215,4 +216,57 @@ test("an effect outside hookSpecificOutput is reported", () => {
     /"tool_input" outside/,
   );
   expect(read("codely", "BeforeTool", exited(json({ session_id: "s", ...CALL }))).overruled).toBeUndefined();
+});
+
+test.each(["qwen", "claude"])("in %s, an approval counts only in the form of its own event", (key) => {
+  const decisions = (said: object) =>
+    ["PreToolUse", "PermissionRequest"].map((event) => read(key, event, exited(json(said))).decision);
+  expect(decisions({ decision: "approve" })).toEqual(["allow", "continue"]);
+  expect(decisions(specific({ permissionDecision: "allow" }))).toEqual(["allow", "continue"]);
+  expect(decisions(specific({ decision: { behavior: "allow" } }))).toEqual(["continue", "allow"]);
+});
+
+test("a function approves a permission request in the one form that it has", () => {
+  expect(read("function", "PermissionRequest", { kind: "returned", value: { decision: "allow" } }).decision).toBe(
+    "allow",
+  );
+});
+
+test.each(['checking... {"decision": "deny"}', '[{"decision":"block"}]', '{"a":1}\n{"decision":"deny"}\n{"a":2}'])(
+  "a deny that cannot be recovered is reported: %s",
+  (stdout) => {
+    const overruled = expect.stringMatching(/deny inside other text/);
+    expect(read("gemini", "BeforeTool", exited(stdout))).toMatchObject({ decision: "continue", overruled });
+  },
+);
+
+test("null in an answer stands for a field that is left out", () => {
+  const llm_request = { model: "m", messages: [], config: { topP: 1 } };
+  const answer = (event: string, said: object) =>
+    read("codely", event, exited(json(specific(said))), { ...CALL, llm_request, tool_response: "a" });
+  expect([
+    answer("BeforeToolSelection", { toolConfig: { mode: null, allowedFunctionNames: ["glob"] } }).toolConfig,
+    answer("BeforeToolSelection", { toolConfig: { mode: "NONE", allowedFunctionNames: null } }).toolConfig,
+    answer("BeforeModel", { llm_request: { model: null, messages: null, config: { topP: 0 } } }).rewrites,
+    answer("AfterTool", { tailToolCallRequest: { name: "tidy", args: null } }).tailToolCall,
+  ]).toEqual([
+    { allowedFunctionNames: ["glob"] },
+    { mode: "NONE" },
+    { llm_request: { ...llm_request, config: { topP: 0 } } },
+    { name: "tidy", args: {} },
+  ]);
+});
+
+test("a Claude Stop hook's context is not lost beside its block", () => {
+  const said = { decision: "block", reason: "R", ...specific({ additionalContext: "C" }) };
+  expect(read("claude", "Stop", exited(json(said)), {})).toMatchObject({ decision: "retry", reason: "R\nC" });
+});
+
+test("a request to stop is not an objection that wakes the agent", () => {
+  const objection = (said: object) => read("dotcraft-hooks", "Stop", exited(json(said)), {}).objection;
+  expect([{ reason: "R" }, { continue: false }, { continue: false, reason: "R" }].map(objection)).toEqual([
+    "R",
+    undefined,
+    undefined,
+  ]);
 });

@@ -1,4 +1,5 @@
 // What a JSON answer decides, in the forms of every dialect.
+import type { EventName } from "../../core/events.ts";
 import { asObject, asText, type JsonObject } from "../../core/json.ts";
 import type { AnswerStyle } from "../protocol.ts";
 
@@ -72,13 +73,21 @@ export function objectionIn(said: JsonObject, style: AnswerStyle): Objection | u
   return { stop, block: blocks ? (denies ? "deny" : "block") : undefined, reason: stopReason ?? reasonOf(said) };
 }
 
+/** Whether the text holds a JSON deny anywhere, even one that does not count. */
+export function mentionsDeny(text: string): boolean {
+  return /"(decision|permissionDecision|behavior)" ?: ?"(deny|block)"/.test(text);
+}
+
 export function asks(said: JsonObject): boolean {
   return decisionWords(said).some((word) => ASKS.includes(word));
 }
 
-export function approves(said: JsonObject, style: AnswerStyle): boolean {
-  const specific = [specificOf(said).permissionDecision, behaviourOf(said).behavior];
-  return specific.includes("allow") || style.approvals.includes(asText(said.decision) ?? "");
+/** Unlike a deny, an approval counts only in its event's own form. One script may serve several events. */
+export function approves(said: JsonObject, style: AnswerStyle, event: EventName): boolean {
+  const { decision, permissionDecision } = specificOf(said);
+  const atTop = style.approvals.includes(asText(said.decision) ?? "");
+  if (event !== "PermissionRequest") return atTop || permissionDecision === "allow";
+  return asObject(decision)?.behavior === "allow" || (atTop && style.approvesRequestsAtTop === true);
 }
 
 /** A decision that no dialect knows, which was probably meant to block. */

@@ -1,4 +1,5 @@
 // Finding the JSON in what a hook printed.
+import { stripVTControlCharacters } from "node:util";
 import { isObject, type JsonObject, tryParseJson } from "../../core/json.ts";
 
 export type Printed =
@@ -54,7 +55,7 @@ export function readPrinted(output: string): Printed {
   // Gemini CLI and Qwen Code accept JSON that was encoded twice.
   const value = typeof parsed === "string" ? tryParseJson(parsed) : parsed;
   if (isObject(value)) return { kind: "json", value };
-  // A lone CR, as after a progress bar, starts a line too.
-  const objects = objectsOnOwnLines(text.replaceAll("\r", "\n"));
+  // A lone CR, as after a progress bar, starts a line too. Colours, as from `jq -C`, are noise like any other.
+  const objects = objectsOnOwnLines(stripVTControlCharacters(text).replaceAll("\r", "\n"));
   return { kind: "text", text, objects, brokenJson: /^\{(?!\{)/.test(text) && objects.length === 0 };
 }

@@ -9,7 +9,7 @@ import type { Outcome } from "../../core/outcome.ts";
 import { excerpt } from "../../core/text.ts";
 import type { Decision, ToolCall } from "../../core/verdict.ts";
 import type { Grant } from "../protocol.ts";
-import { approves, asks, type Objection, reasonOf, specificOf } from "./decision.ts";
+import { approves, asks, mentionsDeny, type Objection, reasonOf, specificOf } from "./decision.ts";
 import { type Exchange, expectObject, MalformedAnswer, offeredRewrites, rewritesIn } from "./rewrites.ts";
 import { type Statement, statementOf } from "./statement.ts";
 
@@ -39,18 +39,18 @@ function toolConfigIn(value: unknown): Partial<ToolConfig> {
   const given = expectObject("toolConfig", value);
   const { mode, allowedFunctionNames: names } = asObject(given.functionCallingConfig) ?? given;
   const known = (["AUTO", "ANY", "NONE"] as const).find((name) => name === asText(mode)?.toUpperCase());
-  if (mode !== undefined && !known)
+  if (mode != null && !known)
     throw new MalformedAnswer('answered with a "toolConfig.mode" that is not AUTO, ANY or NONE');
-  if (names === undefined) return { mode: known };
+  if (names == null) return { mode: known };
   if (Array.isArray(names) && names.every((name: unknown) => typeof name === "string"))
     return { mode: known, allowedFunctionNames: names };
   throw new MalformedAnswer('answered with "allowedFunctionNames" that are not a list of strings');
 }
 
 function tailCallIn(value: unknown, { firing, protocol }: Exchange): ToolCall {
-  const { name, args = {} } = expectObject("tailToolCallRequest", value);
+  const { name, args } = expectObject("tailToolCallRequest", value);
   if (typeof name !== "string") throw new MalformedAnswer('answered with a "tailToolCallRequest" that has no "name"');
-  const call = { name, args: expectObject("tailToolCallRequest.args", args) };
+  const call = { name, args: expectObject("tailToolCallRequest.args", args ?? {}) };
   const sample = { name: String(firing.fields.tool_name), args: asObject(firing.fields.tool_input) ?? {} };
   return protocol.vocabulary ? firing.tools.likeHost(call, sample) : call;
 }
@@ -75,7 +75,7 @@ function addEffects(answer: Answer, said: JsonObject, exchange: Exchange, grants
     Object.assign(answer, { decision: "ask", reason: reasonOf(said) ?? answer.message });
   else if (asks(said))
     overrule(answer, "asked for a person's consent, which its protocol does not allow on this event");
-  else if (grants.includes("allow") && approves(said, style)) answer.decision = "allow";
+  else if (grants.includes("allow") && approves(said, style, exchange.firing.event)) answer.decision = "allow";
 
   const offered = offeredRewrites(said);
   if (grants.includes("rewrite")) answer.rewrites = rewritesIn(said, exchange);
@@ -111,6 +111,11 @@ function effectsOf(statement: Statement, exchange: Exchange, grants: Grants): An
   else if (text !== undefined && (textIsMessage || exchange.protocol.answers.plainText === "message"))
     answer.message = text;
   if (noisy) overrule(answer, "printed JSON among other text, so only a deny would have counted. Send logs to stderr");
+  else if (text && !statement.objection && effectOf({ stop: false, block: "deny" }, grants) && mentionsDeny(text))
+    overrule(
+      answer,
+      "printed a deny inside other text, where it does not count. Print it alone, and send logs to stderr",
+    );
   return answer;
 }
 
@@ -127,13 +132,16 @@ export function readAnswer(outcome: Outcome, exchange: Exchange, grants: Grants)
     grants,
   );
   const { reason } = objection;
-  answer.objection = reason ?? "";
+  if (!objection.stop) answer.objection = reason ?? "";
   if (effect === "feedback")
     return {
       ...answer,
       context: [reason, answer.context].filter(Boolean).join("\n") || "A hook objected to this result.",
     };
   if (effect === "retry" && statement.futile) return { decision: "continue", message: reason };
+  // Context that would have sent the agent back by itself goes with the reason.
+  if (effect === "retry" && answer.decision === "retry")
+    return { ...answer, reason: [reason, answer.reason].filter(Boolean).join("\n") };
   if (effect) return { ...answer, decision: effect, reason: reason ?? answer.message };
   if (failure) {
     const message = `${failure.message.replace(/\.$/, "")} (its protocol does not let it block this event)`;

@@ -45,7 +45,9 @@ function toolInput(said: JsonObject, { firing, protocol }: Exchange): JsonObject
 }
 
 function llmRequest(offered: unknown, original: JsonObject): JsonObject {
-  const { config, ...rest } = expectObject("llm_request", offered);
+  // Many languages write null for a field that they leave out.
+  const given = Object.entries(expectObject("llm_request", offered)).filter(([, value]) => value !== null);
+  const { config, ...rest } = Object.fromEntries(given);
   const isMessage = (message: unknown): boolean =>
     isObject(message) && typeof message.role === "string" && message.content !== undefined;
   if (rest.messages !== undefined && !(Array.isArray(rest.messages) && rest.messages.every(isMessage))) {

@@ -46,7 +46,7 @@ export const moduleProtocol: Protocol = {
   family: "module",
   events: ALL_EVENTS,
   syntax: { ...hookrailProtocol.syntax, types: ["module"] },
-  answers: { ...hookrailProtocol.answers, approvals: ["allow", "approve"] },
+  answers: { ...hookrailProtocol.answers, approvals: ["allow", "approve"], approvesRequestsAtTop: true },
   // One worker serves many sessions.
   variables: () => ({}),
 };
