@@ -1,5 +1,6 @@
 // Walks a file's events and groups. Every handler found becomes an entry, whether or not it can run.
 import { type Located, type Member, memberOf, membersAt } from "../core/document.ts";
+import type { EventName } from "../core/events.ts";
 import { callsBridge, type Entry } from "../core/hook.ts";
 import { asObject } from "../core/json.ts";
 import { nearestName } from "../core/suggest.ts";
@@ -16,10 +17,27 @@ function optionKeys({ options }: Format): string[] {
   return Object.keys(options).flatMap((path) => (path.startsWith("hooks.") ? (path.split(".")[1] ?? []) : []));
 }
 
-function unknownEvent({ key, offset }: Member, reading: Reading): Surroundings {
+const eventInAnyDialect = (name: string): EventName | undefined =>
+  [...PROTOCOLS.values()].map((protocol) => ruleOf(protocol, name)?.event).find(Boolean);
+
+const isEventList = ({ key, node }: Member): boolean =>
+  (node.items ?? [node]).some(({ members }) => members) && eventInAnyDialect(key) !== undefined;
+
+const holdsEvents = ({ node }: Member): boolean => node.members?.some(isEventList) ?? false;
+
+/** No entry stands for these hooks, so no firing would otherwise tell that they are missing. */
+function reportMisplaced({ key, offset }: Member, reading: Reading): string {
+  const message = `The hooks under "${key}" never run. Events belong in "${reading.source.format.eventsAt?.join(".")}".`;
+  reading.alarm("misplaced-events", offset, message);
+  return message;
+}
+
+function unknownEvent(member: Member, reading: Reading): Surroundings {
+  const { key, offset } = member;
   const { format } = reading.source;
   const [protocol] = format.protocols;
   const around = { vendorEvent: key, protocol, sequential: false };
+  if (holdsEvents(member)) return { ...around, skipped: reportMisplaced(member, reading) };
   if (protocol.otherEvents.includes(key)) {
     const skipped = `hookrail does not fire "${key}" for this file.`;
     reading.report(
@@ -30,7 +48,7 @@ function unknownEvent({ key, offset }: Member, reading: Reading): Surroundings {
     );
     return { ...around, skipped };
   }
-  const foreign = [...PROTOCOLS.values()].map((other) => ruleOf(other, key)?.event).find(Boolean);
+  const foreign = eventInAnyDialect(key);
   const names = eventNames(format);
   const eventOf = (name: string | undefined): Surroundings["missedOn"] =>
     format.protocols.map((known) => ruleOf(known, name ?? "")?.event).find(Boolean);
@@ -67,7 +85,8 @@ function withGroupFields(group: Located, event: Surroundings, reading: Reading):
   const { ignoreCase, flat } = reading.source.format;
   const isGroup = !flat && memberOf(group, "hooks", ignoreCase) !== undefined;
   let around: Surroundings = { ...event, group, writtenMatcher: memberOf(group, "matcher", ignoreCase)?.node.value };
-  for (const { key, offset, node } of group.members ?? []) {
+  for (const member of group.members ?? []) {
+    const { key, offset, node } = member;
     const field = ignoreCase ? key.toLowerCase() : key;
     if (node.value === null) continue;
     if (field === "matcher" || field === "sequential") {
@@ -81,7 +100,8 @@ function withGroupFields(group: Located, event: Surroundings, reading: Reading):
           offset,
           why: `"${key}" must be a string such as "a|b", but is ${shown(node.value)}.`,
         });
-    } else if (isGroup && !/^(hooks|description|name|id|[_$/].*)$/.test(field)) {
+    } else if (isGroup && isEventList(member)) reportMisplaced(member, reading);
+    else if (isGroup && !/^(hooks|description|name|id|[_$/].*)$/.test(field)) {
       const meant = nearestName(key, Object.keys(GROUP_SCHEMAS));
       reading.report(
         "warning",
@@ -149,24 +169,28 @@ function isStrayOption({ key, offset, node }: Member, reading: Reading): boolean
 }
 
 function eventTables(root: Located, reading: Reading): Member[] {
-  const { eventsAt, ignoreCase = false, mayBeBare } = reading.source.format;
-  const tables = eventsAt ? membersAt(root, eventsAt, ignoreCase) : [];
-  if (tables.length > 0 || !eventsAt) return tables;
-  const events = eventNames(reading.source.format);
-  const stray = root.members?.filter(({ key }) => events.includes(key)) ?? [];
-  if (mayBeBare)
-    return [{ key: "", offset: 0, node: { ...root, members: root.members?.filter(({ node }) => node.items) } }];
-  const lookalike = root.members?.find(
-    ({ key, node }) => key !== eventsAt[0] && node.members?.some((member) => events.includes(member.key)),
-  );
-  const lost = stray[0] ?? lookalike;
-  if (lost)
-    reading.alarm(
-      "misplaced-events",
-      lost.offset,
-      `The hooks under "${lost.key}" never run. Events belong in "${eventsAt.join(".")}".`,
-    );
-  return [];
+  const { format, extension } = reading.source;
+  const { eventsAt, ignoreCase = false, mayBeBare } = format;
+  if (!eventsAt) return [];
+  const tables = membersAt(root, eventsAt, ignoreCase);
+  const bare = mayBeBare && tables.length === 0;
+  // Beside a real table, another object of events is one that its author has set aside.
+  const isLost = (member: Member, depth: number): boolean =>
+    (isEventList(member) && !bare) ||
+    (tables.length === 0 &&
+      holdsEvents(member) &&
+      !membersAt(root, eventsAt.slice(0, depth + 1), ignoreCase).includes(member));
+  for (const depth of eventsAt.keys()) {
+    const around = membersAt(root, eventsAt.slice(0, depth), ignoreCase).flatMap(({ node }) => node.members ?? []);
+    const lost = around.find((member) => isLost(member, depth));
+    if (lost) reportMisplaced(lost, reading);
+  }
+  if (bare) return [{ key: "", offset: 0, node: { ...root, members: root.members?.filter(({ node }) => node.items) } }];
+  // A manifest may list tables among the paths of files.
+  return tables.flatMap((table) => {
+    const listed = extension !== undefined && mayBeBare === false ? table.node.items : undefined;
+    return listed?.filter(({ value }) => typeof value !== "string").map((node) => ({ ...table, node })) ?? table;
+  });
 }
 
 function isBridge({ written }: Entry): boolean {

@@ -83,6 +83,14 @@ function parseSettings(
       reading.report("warning", "empty-file", 0, "This file is empty. Restore it, remove it, or write {} in it.");
       return result;
     }
+    const garbled = text.indexOf("\uFFFD");
+    if (garbled >= 0)
+      reading.report(
+        "warning",
+        "bad-encoding",
+        garbled,
+        "This is not UTF-8, so it is misread. Save the file as UTF-8.",
+      );
     result.source = reading.source = choose?.(root) ?? source;
     readRoot(root, reading, result);
   } catch (error) {
@@ -105,7 +113,11 @@ export function readSettingsFile(
   projectDir: string,
   choose?: Choice,
 ): SettingsFile | undefined {
-  const text = readTextFile(source.file);
+  const text =
+    readTextFile(source.file) ??
+    (source.declared
+      ? new UnreadableFile("Its manifest names it, but it does not exist. Correct the path.")
+      : undefined);
   if (text === undefined) return undefined;
   if (choose || typeof text !== "string") return parseSettings(text, { source, dialect, projectDir }, choose);
   const key = JSON.stringify([dialect.name, projectDir, { ...source, format: source.format.mayBeBare }]);

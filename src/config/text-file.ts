@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, statSync } from "node:fs";
 import type { Position } from "../core/diagnostic.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import { inMib, MAX_SETTINGS_BYTES } from "../core/limits.ts";
@@ -13,22 +13,25 @@ export class UnreadableFile extends Error {
   }
 }
 
+/** Windows PowerShell writes UTF-16. A byte that is not UTF-8 becomes U+FFFD, as it does for the vendors. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.toString("hex", 0, 2);
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
+}
+
 /** Undefined if there is no such file. */
 export function readTextFile(file: string): string | UnreadableFile | undefined {
   try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    const own = lstatSync(file, { throwIfNoEntry: false });
+    if (!own) return undefined;
+    const stats = own.isSymbolicLink() ? statSync(file, { throwIfNoEntry: false }) : own;
+    if (!stats) return new UnreadableFile("It is a link to a file that does not exist. Repair or remove it.");
     if (!stats.isFile()) return new UnreadableFile("It is not a regular file.");
     if (stats.size > MAX_SETTINGS_BYTES)
       return new UnreadableFile(`It is larger than the limit of ${inMib(MAX_SETTINGS_BYTES)}.`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    return decode(readFileSync(file));
   } catch (error) {
-    if (codeOf(error) === "ENOTDIR") return undefined;
-    return new UnreadableFile(
-      codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA"
-        ? "It is not UTF-8. Save it as UTF-8."
-        : `${messageOf(error)}.`,
-    );
+    return codeOf(error) === "ENOTDIR" ? undefined : new UnreadableFile(`${messageOf(error)}.`);
   }
 }
 

@@ -37,6 +37,8 @@ export interface Source {
   /** Set for the frontmatter of an agent or skill. The frontmatter's own `name` overrides this one. */
   owner?: Owner;
   extension?: string;
+  /** Whether a manifest names it, so that its absence is a mistake. */
+  declared?: boolean;
   paths?: Readonly<Record<string, string>>;
 }
 

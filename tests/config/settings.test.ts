@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { codes, configure, denies, FILES, open, quiet, ran } from "../support/hooks.ts";
@@ -19,6 +20,9 @@ test.each([
     `\uFEFF// 守卫\r\n{ "hooks": { /* all */\r\n"BeforeTool": ${GUARD},\r\n}, }\r\n`,
   ],
   ["null for what is left out", `{ "hooks": { "mode": null, "AfterTool": null, "BeforeTool": ${GUARD} } }`],
+  ["UTF-16", Buffer.from(`\uFEFF{ "hooks": { "BeforeTool": ${GUARD} } }`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF{ "hooks": { "BeforeTool": ${GUARD} } }`, "utf16le").swap16()],
+  ["events that are set aside", `{ "hooks": { "BeforeTool": ${GUARD} }, "oldHooks": { "BeforeTool": ${GUARD} } }`],
   ["comment keys", `{ "$schema": "x", "version": 1, "hooks": { "_comment": "a", "BeforeTool": ${GUARD} } }`],
 ])("%s read as a clean file does", async (_name, text) => {
   expect(await userFile(text)).toMatchObject({ diagnostics: [], verdict: { decision: "deny", warnings: [] } });
@@ -28,7 +32,6 @@ test.each([
   ["a missing comma", '{ "hooks": {\n  "a": []\n  "b": [] } }', /Expected a comma/, 3, 3],
   ["curly quotes", "{\n  “hooks”: {} }", /U\+201C/, 2, 3],
   ["a Windows path", '{ "a": "C:\\hooks" }', /backslash/, 1, 8],
-  ["UTF-16", Buffer.from('\uFEFF{ "hooks": {} }', "utf16le"), /not UTF-8/, 1, 1],
   ["a list", "[]", /one object/, 1, 1],
   ["a later version", '{ "version": 2 }', /Upgrade/, 1, 3],
   ["deep nesting", "[".repeat(100_000), /limit of 200/, 1, 201],
@@ -52,6 +55,18 @@ test.each([
   ["no type", { hooks: { BeforeTool: [group("*", { command: "true" })] } }, /Add "type"/],
   ["events outside hooks", { BeforeTool: JSON.parse(GUARD) }, /Events belong in "hooks"/],
   ["a misspelt hooks key", { Hooks: { BeforeTool: JSON.parse(GUARD) } }, /Events belong in "hooks"/],
+  ["an event beside hooks", { hooks: { enabled: true }, BeforeTool: JSON.parse(GUARD) }, /Events belong in "hooks"/],
+  ["another dialect's event outside hooks", { BeforeToolCall: JSON.parse(GUARD) }, /Events belong in "hooks"/],
+  [
+    "a whole file pasted into hooks",
+    { hooks: { hooks: { PreToolUse: JSON.parse(GUARD) } } },
+    /Events belong in "hooks"/,
+  ],
+  [
+    "an event inside a group",
+    { hooks: { Stop: [{ hooks: [], BeforeTool: JSON.parse(GUARD) }] } },
+    /Events belong in "hooks"/,
+  ],
   ["a quoted switch", { hooks: { enabled: "true" } }, /without quotes/],
 ])("a guard lost to %s is not lost silently", async (_name, settings, message) => {
   const { diagnostics, verdict } = await userFile(settings);
@@ -178,3 +193,31 @@ test.each(["SHELL", "ｓｈｅｌｌ", "Run_Shell_Command.", "glob｜shell"])(
     expect(verdict).toMatchObject({ decision: "continue", runs: [], warnings: [{ code: "near-miss" }] });
   },
 );
+
+test.each([
+  ["config.json", { Hooks: { Enabled: true, BeforeToolCall: [denies("guard")] } }],
+  ["config.json", { Hooks: { Event: { BeforeToolCall: [denies("guard")] } } }],
+  ["config.json", { hooks: { PreToolUse: JSON.parse(GUARD) } }],
+  ["hooks.json", { Hooks: { Events: { BeforeToolCall: [denies("guard")] } } }],
+])("a guard at the wrong level of DotCraft's %s is not lost silently", async (name, settings) => {
+  const t = scratch();
+  t.write(`~/.craft/${name}`, settings);
+  expect(codes(await (await open(t)).fire("BeforeTool", call))).toEqual(["misplaced-events"]);
+});
+
+test("a comment in another encoding costs no hook", async () => {
+  const text = Buffer.from(`{\n// für alle\n"hooks": { "BeforeTool": ${GUARD} } }`, "latin1");
+  expect(await userFile(text)).toMatchObject({
+    diagnostics: [{ code: "bad-encoding", line: 2, column: 5 }],
+    verdict: { decision: "deny" },
+  });
+});
+
+test("a settings file may be a link, and one that leads nowhere is reported", async () => {
+  const t = scratch();
+  t.write("~/.gemini/other", "");
+  symlinkSync(t.path("~/dotfiles.json"), t.path("~/.gemini/settings.json"));
+  expect(codes(await (await open(t)).fire("BeforeTool", call))).toEqual(["unreadable-file"]);
+  t.write("~/dotfiles.json", `{ "hooks": { "BeforeTool": ${GUARD} } }`);
+  expect(await (await open(t)).fire("BeforeTool", call)).toMatchObject({ decision: "deny", warnings: [] });
+});

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { configure, denies, open, quiet, ran } from "../support/hooks.ts";
 import { command, group, scratch, shellCall } from "../support/scratch.ts";
@@ -82,4 +83,33 @@ test("in the home folder, the user's file is not also a project's", async () => 
   const t = scratch();
   configure(t, "gemini", { BeforeTool: quiet("a") }, { user: true });
   expect((await t.load({ projectDir: t.home })).inspect().hooks).toMatchObject([{ scope: "user", status: "active" }]);
+});
+
+test("a manifest's hooks add to hooks/hooks.json for Claude, and replace it for Qwen", async () => {
+  const t = scratch();
+  t.write("~/.claude/settings.json", { enabledPlugins: { a: true } });
+  t.write("~/.claude/plugins/installed_plugins.json", { plugins: { a: [{ installPath: t.path("~/a") }] } });
+  t.write("~/a/.claude-plugin/plugin.json", { hooks: ["./more.json", guard("PreToolUse", "true inline")] });
+  t.write("~/a/more.json", { hooks: guard("PreToolUse", "true listed") });
+  t.write("~/a/hooks/hooks.json", { hooks: guard("PreToolUse", "true usual") });
+  t.write("~/.qwen/extensions/b/qwen-extension.json", { hooks: guard("PreToolUse", "true qwen") });
+  t.write("~/.qwen/extensions/b/hooks/hooks.json", guard("PreToolUse", "true unused"));
+  const verdict = await (await open(t)).fire("BeforeTool", call);
+  expect([ran(verdict), verdict.warnings]).toEqual([["true qwen", "true inline", "true listed", "true usual"], []]);
+});
+
+test("a file that a manifest names but that is missing is reported", async () => {
+  const t = scratch();
+  t.write("~/.qwen/extensions/a/qwen-extension.json", { hooks: "gone.json" });
+  const { warnings } = await (await open(t)).fire("BeforeTool", call);
+  expect(warnings).toMatchObject([{ code: "unreadable-file", message: expect.stringMatching(/gone\.json/) }]);
+});
+
+test("Claude's agents are found in subfolders, even among links that loop", async () => {
+  const t = scratch();
+  const hooks = JSON.stringify(guard("PreToolUse", "true nested"));
+  t.write("~/.claude/agents/team/review.md", `---\nname: reviewer\nhooks: ${hooks}\n---\n`);
+  for (const name of ["a", "b"]) symlinkSync(t.path("~/.claude/agents"), t.path(`~/.claude/agents/${name}`));
+  const verdict = await (await open(t)).fire("BeforeTool", { ...call, agent_id: "1", agent_type: "reviewer" });
+  expect([ran(verdict), verdict.warnings]).toEqual([["true nested"], []]);
 });

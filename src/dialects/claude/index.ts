@@ -65,8 +65,8 @@ export const claude: Dialect = {
       settingsFile(join(projectDir, "settings.json"), "project", format, 2),
       settingsFile(join(projectDir, "settings.local.json"), "project", format, 3),
       ...installedPlugins(places, userDir),
-      ...frontmatterFiles(places, userDir, "user", { agent, skill }),
-      ...frontmatterFiles(places, projectDir, "project", { agent, skill }),
+      ...frontmatterFiles(places, userDir, "user", { agent, skill, nestedAgents: true }),
+      ...frontmatterFiles(places, projectDir, "project", { agent, skill, nestedAgents: true }),
     ];
   },
 };

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Scope } from "../../core/hook.ts";
 import { asObject } from "../../core/json.ts";
 import { isInside } from "../../core/places.ts";
@@ -8,19 +8,34 @@ export function settingsFile(file: string, scope: Scope, format: Format, rank: n
   return { file, scope, fromProject: scope === "project", format, rank };
 }
 
+/** Links can make a tree of folders endless. */
+const MOST_AGENT_FOLDERS: number = 500;
+
+function agentFiles(places: Places, root: string, nested: boolean): string[] {
+  const [folders, files]: [string[], string[]] = [[root], []];
+  // A loop over a list also visits what is added to it meanwhile.
+  for (const folder of folders) {
+    for (const name of places.list(folder)) {
+      if (name.endsWith(".md")) files.push(join(folder, name));
+      else if (nested && !/^\.|^node_modules$/.test(name) && folders.length < MOST_AGENT_FOLDERS)
+        folders.push(join(folder, name));
+    }
+  }
+  return files;
+}
+
 /** The agents and skills in a vendor's folder. Their hooks stand in YAML frontmatter. */
 export function frontmatterFiles(
   places: Places,
   dir: string,
   scope: Scope,
-  formats: { agent: Format; skill: Format },
+  formats: { agent: Format; skill: Format; nestedAgents?: boolean },
 ): Source[] {
-  const agents = places.list(join(dir, "agents")).filter((name) => name.endsWith(".md"));
   return [
-    ...agents.map(
-      (name): Source => ({
-        ...settingsFile(join(dir, "agents", name), scope, formats.agent, 0),
-        owner: { kind: "agent", name: name.slice(0, -3) },
+    ...agentFiles(places, join(dir, "agents"), formats.nestedAgents ?? false).map(
+      (file): Source => ({
+        ...settingsFile(file, scope, formats.agent, 0),
+        owner: { kind: "agent", name: basename(file, ".md") },
       }),
     ),
     ...places.list(join(dir, "skills")).map(
@@ -39,10 +54,12 @@ export interface Extension {
   fromProject: boolean;
   /** The first of these that exists is its manifest. */
   manifests: readonly string[];
+  /** Whether the hooks that a manifest declares take the place of hooks/hooks.json. Otherwise they add to it. */
+  manifestReplaces?: boolean;
   paths: Readonly<Record<string, string>>;
 }
 
-/** A manifest's `hooks` is inline, a path or a list of paths. Without it, the hooks are in hooks/hooks.json. */
+/** A manifest's `hooks` is inline, a path, or a list of those. hooks/hooks.json needs no mention. */
 export function extensionFiles(places: Places, extension: Extension, format: Format): Source[] {
   const { id, dir, fromProject, paths } = extension;
   const source = (file: string, mayBeBare: boolean): Source => ({
@@ -58,10 +75,13 @@ export function extensionFiles(places: Places, extension: Extension, format: For
   const content = manifest === undefined ? {} : asObject(places.json(manifest));
   const declared: unknown[] = [content?.hooks ?? []].flat();
   const files = declared.filter((item) => typeof item === "string").map((path) => resolve(dir, path));
+  const inline = files.length < declared.length;
+  const usual =
+    extension.manifestReplaces && (inline || files.some(places.exists)) ? [] : [join(dir, "hooks", "hooks.json")];
   return [
     // A broken manifest may have held hooks.
-    ...(manifest !== undefined && (!content || files.length < declared.length) ? [source(manifest, false)] : []),
-    ...[...new Set([...files, join(dir, "hooks", "hooks.json")])].map((file) => source(file, true)),
+    ...(manifest !== undefined && (!content || inline) ? [source(manifest, false)] : []),
+    ...[...new Set([...files, ...usual])].map((file) => ({ ...source(file, true), declared: files.includes(file) })),
   ];
 }
 
@@ -84,7 +104,7 @@ function isSwitchedOff(enablement: unknown, name: string, projectDir: string): b
 export function geminiStyleExtensions(
   places: Places,
   root: { dir: string; fromProject: boolean },
-  layout: { manifests: readonly string[]; variables: readonly string[]; format: Format },
+  layout: Pick<Extension, "manifests" | "manifestReplaces"> & { variables: readonly string[]; format: Format },
 ): Source[] {
   const parent = join(root.dir, "extensions");
   const names = places.list(parent).filter((name) => !name.endsWith(".json"));
@@ -95,10 +115,6 @@ export function geminiStyleExtensions(
     .flatMap((id) => {
       const dir = join(parent, id);
       const paths = { ...sameValue(layout.variables, dir), workspacePath: places.projectDir };
-      return extensionFiles(
-        places,
-        { id, dir, fromProject: root.fromProject, manifests: layout.manifests, paths },
-        layout.format,
-      );
+      return extensionFiles(places, { ...layout, id, dir, fromProject: root.fromProject, paths }, layout.format);
     });
 }

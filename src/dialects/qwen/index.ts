@@ -28,7 +28,7 @@ export const qwen: Dialect = {
     const [userDir, projectDir] = [env.QWEN_HOME || join(places.home, ".qwen"), join(places.projectDir, ".qwen")];
     const systemDir = places.systemDir("qwen-code", { darwin: "QwenCode", win32: "C:\\ProgramData\\qwen-code" });
     const system = env.QWEN_CODE_SYSTEM_SETTINGS_PATH || join(systemDir, "settings.json");
-    const layout = { manifests: ["qwen-extension.json"], variables, format };
+    const layout = { manifests: ["qwen-extension.json"], manifestReplaces: true, variables, format };
     const formats = { agent: frontmatter, skill: frontmatter };
     return [
       settingsFile(join(projectDir, "settings.json"), "project", format, 3),
