@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
 import { changesBetween, withChanges } from "./changes.ts";
 import { UsageError } from "./errors.ts";
 import type { McpContext } from "./events.ts";
@@ -41,12 +41,12 @@ interface KnownTool {
 const BUILT_IN: Map<string, KnownTool> = new Map();
 for (const kind of TOOL_KINDS) {
   for (const vocabulary of VOCABULARIES) {
-    const { name, aliases = [], variants = [] } = spellingOf(kind, vocabulary);
-    for (const spelled of [name, ...aliases, ...variants]) {
+    const { name, aliases = [], variants = {} } = spellingOf(kind, vocabulary);
+    for (const spelled of [name, ...aliases, ...Object.keys(variants)]) {
       BUILT_IN.set(spelled, {
         kind,
         vocabularies: [...(BUILT_IN.get(spelled)?.vocabularies ?? []), vocabulary],
-        renames: [],
+        renames: Object.entries(variants[spelled] ?? {}),
       });
     }
   }
@@ -59,13 +59,24 @@ function vocabularyOf({ kind, vocabularies }: KnownTool, args: JsonObject): Voca
   return best;
 }
 
-// Claude Code and Qwen Code always send absolute paths, and guards written for them rely on it.
-function withAbsolutePath(args: JsonObject, vocabulary: Vocabulary, cwd: string | undefined): JsonObject {
-  const path = args.file_path;
+function isVariant(name: string, kind: ToolKind, vocabulary: Vocabulary): boolean {
+  const { variants } = spellingOf(kind, vocabulary);
+  return variants !== undefined && Object.hasOwn(variants, name);
+}
+
+// Claude Code and Qwen Code send absolute paths, and guards written for them compare prefixes, which `..` would get around.
+function withAbsolutePath(
+  args: JsonObject,
+  kind: ToolKind,
+  vocabulary: Vocabulary,
+  cwd: string | undefined,
+): JsonObject {
+  const key = kind === "notebook" ? "notebook_path" : "file_path";
+  const path = args[key];
   const expectsAbsolute = vocabulary === "claude" || vocabulary === "qwen";
-  if (!expectsAbsolute || cwd === undefined || typeof path !== "string" || isAbsolute(path) || path.startsWith("~"))
-    return args;
-  return { ...args, file_path: resolve(cwd, path) };
+  if (!expectsAbsolute || cwd === undefined || typeof path !== "string" || /^~([\\/]|$)/.test(path)) return args;
+  const absolute = resolve(cwd, path);
+  return absolute === path ? args : { ...args, [key]: absolute };
 }
 
 /** Translates tool calls between the host's names and each dialect's. */
@@ -96,8 +107,7 @@ export class ToolNames {
     const mcp = mcpToolOf(name, mcpContext);
     if (mcp) return mcpName(vocabulary, mcp, name);
     const kind = this.kindOf(name);
-    const spelling = kind && spellingOf(kind, vocabulary);
-    return spelling && !spelling.variants?.includes(name) ? spelling.name : name;
+    return kind && !isVariant(name, kind, vocabulary) ? spellingOf(kind, vocabulary).name : name;
   }
 
   /** Whether two names, of any dialects, mean one tool. */
@@ -110,10 +120,11 @@ export class ToolNames {
     const mcp = mcpToolOf(call.name, place.mcp);
     const known = mcp ? undefined : this.#find(call.name);
     if (!known) return { name, args: call.args, mcp, restore: (args) => args };
-    const { kind, renames } = known;
+    const { kind } = known;
+    const renames = isVariant(call.name, kind, vocabulary) && !this.#host.has(call.name) ? [] : known.renames;
     const given = renameKeys(call.args, renames);
     const from = vocabularyOf(known, given);
-    const args = withAbsolutePath(translateArguments(kind, given, from, vocabulary), vocabulary, place.cwd);
+    const args = withAbsolutePath(translateArguments(kind, given, from, vocabulary), kind, vocabulary, place.cwd);
     const back = (seen: JsonObject): JsonObject =>
       renameKeys(translateArguments(kind, seen, vocabulary, from), reversed(renames));
     return {

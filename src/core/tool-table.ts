@@ -6,8 +6,8 @@ export interface Spelling {
   name: string;
   /** Other names under which a host may call it. */
   aliases?: readonly string[];
-  /** Related tools of this vocabulary. Its own hooks see their names; other hooks see this tool. */
-  variants?: readonly string[];
+  /** Related tools, each with its arguments' names in this one. This vocabulary's hooks see them as they are; others see this tool. */
+  variants?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Each argument that is not spelled as in Gemini's set: its name there, and its name here. */
   args?: Readonly<Record<string, string>>;
   /** For `offset` and `limit` in place of `start_line` and `end_line`: the offset of the first line. */
@@ -21,7 +21,7 @@ export const TOOLS = {
   shell: {
     gemini: { name: "run_shell_command", aliases: ["shell"] },
     qwen: { name: "run_shell_command", aliases: ["shell", "Shell"], args: { dir_path: "directory" } },
-    claude: { name: "Bash", args: { is_background: "run_in_background" } },
+    claude: { name: "Bash", variants: { PowerShell: {} }, args: { is_background: "run_in_background" } },
     dotcraft: { name: "Exec", args: { dir_path: "workingDir", is_background: "runInBackground" } },
   },
   read: {
@@ -39,7 +39,7 @@ export const TOOLS = {
   edit: {
     gemini: { name: "replace" },
     qwen: { name: "edit", args: { allow_multiple: "replace_all" } },
-    claude: { name: "Edit", variants: ["MultiEdit"], args: { allow_multiple: "replace_all" } },
+    claude: { name: "Edit", variants: { MultiEdit: {} }, args: { allow_multiple: "replace_all" } },
     dotcraft: {
       name: "EditFile",
       args: { file_path: "path", old_string: "oldText", new_string: "newText", allow_multiple: "replaceAll" },
@@ -88,7 +88,7 @@ export const TOOLS = {
     claude: { name: "Agent", aliases: ["Task"], args: { agent_name: "subagent_type" } },
     dotcraft: {
       name: "SpawnAgent",
-      variants: ["SpawnSubagent"],
+      variants: { SpawnSubagent: { task: "message", label: "taskName" } },
       args: { agent_name: "agentRole", prompt: "message", description: "taskName" },
     },
   },

@@ -13,6 +13,16 @@ interface Merging {
   warnings: Warning[];
 }
 
+/** Two hooks conflict only if neither saw the other's change. */
+function noteWriter(name: string, value: unknown, result: Result, merging: Merging): void {
+  const earlier = merging.writers.get(name);
+  if (earlier?.result.firing === result.firing && !isDeepStrictEqual(earlier.value, value)) {
+    const message = `${labelOf(earlier.result.step.hook)} and the later "${shownName(result.step.hook)}" set ${name} differently. The later one counts.`;
+    merging.warnings.push({ code: "conflict", message });
+  }
+  merging.writers.set(name, { result, value });
+}
+
 function applyChanges(
   path: string,
   values: { current: unknown; seen: unknown; rewritten: unknown },
@@ -30,12 +40,7 @@ function applyChanges(
       );
       continue;
     }
-    const earlier = merging.writers.get(name);
-    if (earlier?.result.firing === result.firing && !isDeepStrictEqual(earlier.value, value)) {
-      const message = `${labelOf(earlier.result.step.hook)} and the later "${shownName(result.step.hook)}" set ${name} differently. The later one counts.`;
-      merging.warnings.push({ code: "conflict", message });
-    }
-    merging.writers.set(name, { result, value });
+    noteWriter(name, value, result, merging);
   }
   return withChanges(current, changes);
 }
@@ -47,7 +52,9 @@ export function mergeRewrites(given: JsonObject, results: readonly Result[], war
   for (const result of results) {
     for (const [field, rewritten] of Object.entries(result.answer.rewrites ?? {})) {
       const values = { current: input[field], seen: result.firing.fields[field], rewritten };
-      input[field] = MASKED_FIELDS.includes(field) ? rewritten : applyChanges(field, values, result, merging);
+      const whole = MASKED_FIELDS.includes(field);
+      if (whole) noteWriter(field, rewritten, result, merging);
+      input[field] = whole ? rewritten : applyChanges(field, values, result, merging);
     }
   }
   return input;

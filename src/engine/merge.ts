@@ -25,7 +25,11 @@ function decide(verdict: Verdict, decision: Decision, reason: string | undefined
   if (STRENGTH[decision] > STRENGTH[verdict.decision]) {
     verdict.decision = decision;
     if (reason !== undefined) verdict.reason = reason;
-  } else if (decision === verdict.decision && reason !== undefined && !verdict.reason?.includes(reason))
+  } else if (
+    decision === verdict.decision &&
+    reason !== undefined &&
+    !`\n${verdict.reason}\n`.includes(`\n${reason}\n`)
+  )
     verdict.reason += `\n${reason}`;
 }
 

@@ -21,6 +21,11 @@ function passedOn({ firing, answer }: Result): JsonObject | undefined {
   return extendsPrompt ? { prompt: `${fields.prompt}\n\n${answer.context}` } : answer.rewrites;
 }
 
+function denies({ step: { hook, rule }, answer }: Result): boolean {
+  const failsClosed = answer.failure !== undefined && hook.onFailure === "block" && rule.grants.includes("deny");
+  return answer.decision === "deny" || failsClosed;
+}
+
 async function oneByOne(
   steps: readonly Step[],
   { runner, firing: first, signal }: Run,
@@ -35,7 +40,7 @@ async function oneByOne(
     const result = await runner.run(step, firing, signal);
     if (!result) continue;
     results.push(result);
-    denied ||= step.protocol.serial === true && result.answer.decision === "deny";
+    denied ||= step.protocol.serial === true && denies(result);
     const changes = chained ? passedOn(result) : undefined;
     if (changes) firing = firing.with(changes);
   }

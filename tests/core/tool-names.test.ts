@@ -21,7 +21,18 @@ const values = fc.oneof(
   fc.constant([{ content: "a" }, { description: "b" }]),
 );
 const calls = fc.record({
-  name: fc.constantFrom(...NAMES, "sh", "save", "shell", "grep", "task", "deploy", "mcp__a__b_c"),
+  name: fc.constantFrom(
+    ...NAMES,
+    "sh",
+    "save",
+    "shell",
+    "grep",
+    "task",
+    "deploy",
+    "mcp__a__b_c",
+    "PowerShell",
+    "SpawnSubagent",
+  ),
   args: fc
     .array(fc.tuple(fc.constantFrom(...KEYS), values), { maxLength: 6 })
     .map((pairs) => Object.fromEntries(pairs)),
@@ -74,6 +85,13 @@ test.each([
   ["claude", "write_todos", { todos: [{ description: "a" }] }, "TodoWrite", { todos: [{ content: "a" }] }],
   ["gemini", "task", { subagent_type: "Plan", prompt: "p" }, "invoke_agent", { agent_name: "Plan", prompt: "p" }],
   ["claude", "Exec\n", { command: "ls" }, "Bash", { command: "ls" }],
+  ["dotcraft", "PowerShell", { command: "ls" }, "Exec", { command: "ls" }],
+  ["claude", "PowerShell", { command: "ls" }, "PowerShell", { command: "ls" }],
+  ["claude", "SpawnSubagent", { task: "t", label: "l" }, "Agent", { prompt: "t", description: "l" }],
+  ["dotcraft", "SpawnSubagent", { task: "t", label: "l" }, "SpawnSubagent", { task: "t", label: "l" }],
+  ["claude", "write_file", { file_path: "/work/../etc//./hosts" }, "Write", { file_path: "/etc/hosts" }],
+  ["qwen", "Write", { file_path: "~draft.txt" }, "write_file", { file_path: "/work/~draft.txt" }],
+  ["claude", "notebook_edit", { notebook_path: "a.ipynb" }, "NotebookEdit", { notebook_path: "/work/a.ipynb" }],
   ["claude", "sh", { line: "ls" }, "Bash", { command: "ls" }],
   ["gemini", "mcp__db__run_query", { path: "a" }, "mcp_db_run_query", { path: "a" }],
   ["claude", "constructor", { path: "a" }, "constructor", { path: "a" }],

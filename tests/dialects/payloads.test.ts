@@ -1,6 +1,6 @@
 // What each vendor sends beside session_id, transcript_path, cwd and hook_event_name, given only an event's own fields.
 import { expect, test } from "vitest";
-import { configure, open, seenBy, spy } from "../support/hooks.ts";
+import { configure, open, quiet, ran, seenBy, spy } from "../support/hooks.ts";
 import { command, scratch, shellCall } from "../support/scratch.ts";
 
 const call = shellCall("ls");
@@ -165,4 +165,33 @@ test("a hook's env may name variables, but not ones that are withheld", async ()
   configure(t, "gemini", { BeforeTool: command('echo "$A $B $C" >&2; exit 2', { env }) });
   const session = await open(t, { env: { ...t.env, COLOUR: "blue", BANK_TOKEN: "made-up" } });
   expect((await session.fire("BeforeTool", call)).reason).toBe(`blue/${t.project} plain $BANK_TOKEN`);
+});
+
+test("Codely tells its own end reasons apart, though Claude has one word for two of them", async () => {
+  const t = scratch();
+  configure(t, "codely", {
+    SessionEnd: ["exit", "prompt_input_exit"].map((matcher) => ({ matcher, hooks: [quiet(matcher)] })),
+  });
+  expect(ran(await (await open(t)).fire("SessionEnd", { reason: "exit" }))).toEqual(["exit"]);
+});
+
+test("under a Claude alias, a regex finds Codely's tool names too, unless it excludes names", async () => {
+  const t = scratch();
+  const matchers = ["read_.*", "^Re.d$", "read", "^(?!Read$)"];
+  configure(t, "codely", { PreToolUse: matchers.map((matcher) => ({ matcher, hooks: [quiet(matcher)] })) });
+  const verdict = await (await open(t)).fire("BeforeTool", { tool_name: "read_file", tool_input: {} });
+  expect(ran(verdict)).toEqual(["read_.*", "^Re.d$"]);
+});
+
+test("DotCraft's subagent hooks get the child's session, and Qwen's batch marks a failed call", async () => {
+  const t = scratch();
+  configure(t, "dotcraft", { SubagentStart: spy("craft") });
+  configure(t, "qwen", { PostToolBatch: spy("qwen") });
+  const session = await open(t);
+  await session.fire("SubagentStart", { agent_id: "child", agent_type: "Plan" });
+  expect(seenBy(t, "craft")).toMatchObject({ session_id: "child", tool_args: { parent_thread_id: session.id } });
+  await session.fire("PostToolBatch", {
+    tool_calls: [{ tool_name: "a", tool_input: {}, tool_response: { error: "no" } }],
+  });
+  expect(seenBy(t, "qwen").tool_calls).toMatchObject([{ status: "error" }]);
 });

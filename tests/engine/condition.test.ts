@@ -56,6 +56,16 @@ describe("permission rules", () => {
     expect(holds("Bash(rm *)", "Read", { command: "rm x" })).toBe(false);
   });
 
+  test("a tool's name counts in any case, and each of Claude's shells has its own rules", () => {
+    const tools = (rule: string) => ["Bash", "PowerShell"].filter((tool) => holds(rule, tool, { command: "rm x" }));
+    expect(["Bash(rm *)", "PowerShell(rm *)", "shell(rm *)"].map(tools)).toEqual([
+      ["Bash"],
+      ["PowerShell"],
+      ["Bash", "PowerShell"],
+    ]);
+    expect(["rm x", "ls"].map((command) => holds("bash(rm *)", "Exec", { command }))).toEqual([true, false]);
+  });
+
   test("PowerShell ignores case and resolves aliases", () => {
     const run = (command: string) => holds("PowerShell(Remove-Item *)", "PowerShell", { command });
     expect(["ls; DEL C:\\x", "remove-item x", "Get-Item x"].map(run)).toEqual([true, true, false]);

@@ -218,3 +218,25 @@ test.each([
   expect((await session.fire("BeforeTool", { tool_name, tool_input: {} })).decision).toBe("deny");
   expect((await session.fire("BeforeTool", { tool_name: "write_todos", tool_input: {} })).runs).toEqual([]);
 });
+
+test("a reason is kept though another contains it, and a repeated one is given once", async () => {
+  const t = scratch();
+  const reasons = ["rule 12", "rule 1", "rule 12"];
+  configure(t, "gemini", { BeforeTool: reasons.map((reason, at) => says(`hook ${at}`, { decision: "deny", reason })) });
+  expect((await (await open(t)).fire("BeforeTool", shellCall("ls"))).reason).toBe("rule 12\nrule 1");
+});
+
+test("two hooks that answer in the model's place conflict", async () => {
+  const t = scratch();
+  configure(t, "gemini", { BeforeModel: ["a", "b"].map((text) => says(text, specific({ llm_response: { text } }))) });
+  const verdict = await (await open(t)).fire("BeforeModel", { llm_request: { model: "m", messages: [], config: {} } });
+  expect(verdict).toMatchObject({ input: { llm_response: { text: "b" } }, warnings: [{ code: "conflict" }] });
+});
+
+test("in DotCraft, a failure that blocks skips the later hooks, as a deny does", async () => {
+  const t = scratch();
+  const hooks = [command("kill -KILL $$", { name: "killed" }), command("true", { name: "later" })];
+  t.write(".craft/config.json", { Hooks: { Events: { BeforeToolCall: hooks } } });
+  const verdict = await (await open(t)).fire("BeforeTool", shellCall("ls"));
+  expect(verdict).toMatchObject({ decision: "deny", runs: [{ name: "killed" }] });
+});

@@ -1,7 +1,7 @@
 import type { EventName } from "../../core/events.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isFailedResponse } from "../../core/tool-response.ts";
-import { exactNames, onTarget, regexPattern } from "../common/matchers.ts";
+import { exactNames, onTarget, type Pattern, regexPattern } from "../common/matchers.ts";
 import { refusedAutomatically } from "../common/payload.ts";
 import type { Matcher, Protocol } from "../protocol.ts";
 import { inWordsOf } from "../values.ts";
@@ -29,12 +29,16 @@ const MODEL_HOOK_EVENTS: readonly EventName[] = [
   "SubagentStop",
 ];
 
-function claudeMatcher(text: string, event: EventName): Matcher {
+export function claudePattern(text: string, event: EventName): Pattern {
   const plain = event === "FileChanged" || event === "StopFailure" ? /^[\w|]+$/ : /^[\w\- ,|]+$/;
   // "Task" is the subagent tool's former name, which Claude Code still accepts.
-  const pattern = plain.test(text)
+  return plain.test(text)
     ? exactNames(text.replace(/(^|[|,]) *Task *(?=$|[|,])/, "$&|Agent"), /[|,]/)
     : regexPattern(text);
+}
+
+function claudeMatcher(text: string, event: EventName): Matcher {
+  const pattern = claudePattern(text, event);
   if (event !== "InstructionsLoaded") return onTarget("claude", event, pattern);
   return {
     problem: pattern.problem,

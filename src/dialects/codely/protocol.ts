@@ -1,7 +1,7 @@
 import { type EventName, isToolEvent } from "../../core/events.ts";
 import { type Spelling, spellingOf, TOOL_KINDS, type Vocabulary } from "../../core/tool-table.ts";
-import { claudeProtocol } from "../claude/protocol.ts";
-import { exactNames, onTarget, regexPattern, targetIn, toolNameIn } from "../common/matchers.ts";
+import { claudePattern, claudeProtocol } from "../claude/protocol.ts";
+import { eitherOf, exactNames, onTarget, regexPattern, targetIn, toolNameIn } from "../common/matchers.ts";
 import { geminiFamilyPayload, geminiProtocol, rulesByOurNames } from "../gemini/protocol.ts";
 import type { EventRule, Grant, Matcher, Protocol } from "../protocol.ts";
 
@@ -32,11 +32,9 @@ export function toolMatcher(text: string, event: EventName, aliases: ReadonlyMap
 function codelyMatcher(text: string, event: EventName): Matcher {
   if (isToolEvent(event)) return toolMatcher(text, event, TOOL_ALIASES);
   if (event !== "FileChanged") {
-    // Claude Code's configs are pasted in under these shared names, with Claude's words.
-    const matchers = (["gemini", "claude"] as const).map((vocabulary) =>
-      onTarget(vocabulary, event, exactNames(text, /\|/)),
-    );
-    return { test: (fields, tools) => matchers.some(({ test }) => test(fields, tools)) };
+    const exactIn = (vocabulary: Vocabulary): Matcher => onTarget(vocabulary, event, exactNames(text, /\|/));
+    // Claude Code's configs are pasted in under this shared name, with a word that Codely does not have.
+    return event === "Notification" ? eitherOf(exactIn("gemini"), exactIn("claude")) : exactIn("gemini");
   }
   const { test, problem } = regexPattern(text);
   return {
@@ -103,10 +101,10 @@ export function aliasProtocol(base: Protocol): Protocol {
     events: Object.fromEntries(rules),
     syntax: { ...base.syntax, timeoutUnitMs: () => 1000, followsCwd: true },
     matcher: (text, event) => {
-      // In Codely itself, such a matcher meets Codely's own tool names too.
       const claude = claudeProtocol.matcher(text, event);
-      const native = isToolEvent(event) ? onTarget("gemini", event, exactNames(text, /[|,]/)) : undefined;
-      return { ...claude, test: (fields, tools) => claude.test(fields, tools) || Boolean(native?.test(fields, tools)) };
+      // In Codely itself, it meets Codely's own tool names too. But "all but Read" must not find that tool as read_file.
+      if (!isToolEvent(event) || /\(\?<?!|\[\^/.test(text)) return claude;
+      return eitherOf(claude, onTarget("gemini", event, claudePattern(text, event)));
     },
     payload: claudeProtocol.payload,
   };

@@ -45,3 +45,7 @@ export function onTarget(vocabulary: Vocabulary, event: EventName, { test, probl
   if (!rowOf(event).target) return MATCH_ALL;
   return { test: (fields, tools) => test(targetIn(vocabulary, event, fields, tools)), problem };
 }
+
+export function eitherOf(first: Matcher, second: Matcher): Matcher {
+  return { problem: first.problem, test: (fields, tools) => first.test(fields, tools) || second.test(fields, tools) };
+}

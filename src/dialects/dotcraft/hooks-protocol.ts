@@ -147,7 +147,8 @@ export const craftHooksProtocol: Protocol = {
   payload: (firing, vendorEvent, { scope, extension }) => {
     const { fields } = firing;
     return inBothSpellings({
-      session_id: fields.session_id,
+      // On a subagent's start and stop, the session is the child's.
+      session_id: firing.event.startsWith("Subagent") ? fields.agent_id : fields.session_id,
       turn_id: fields.prompt_id,
       cwd: firing.projectDir,
       hook_event_name: vendorEvent,

@@ -2,7 +2,7 @@ import { EVENT_NAMES, isToolEvent, rowOf } from "../../core/events.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { VOCABULARIES } from "../../core/tool-table.ts";
 import { aliasesIn, codelyProtocol, toolMatcher } from "../codely/protocol.ts";
-import { onTarget, regexPattern } from "../common/matchers.ts";
+import { eitherOf, onTarget, regexPattern } from "../common/matchers.ts";
 import type { EventRule, Grant, Protocol } from "../protocol.ts";
 
 export const afterTodoIsWritten = ({ phase }: JsonObject): boolean => phase === "postWrite";
@@ -59,11 +59,8 @@ export const functionProtocol: Protocol = {
   vocabulary: undefined,
   matcher: (text, event) => {
     if (!isToolEvent(event)) return hookrailProtocol.matcher(text, event);
-    const [{ test, problem }, ours] = [regexPattern(text), hookrailProtocol.matcher(text, event)];
-    return {
-      problem,
-      test: (fields, tools) => test(String(fields.tool_name)) || ours.test(fields, tools),
-    };
+    const { test } = regexPattern(text);
+    return eitherOf(hookrailProtocol.matcher(text, event), { test: (fields) => test(String(fields.tool_name)) });
   },
   payload: ({ fields }) => fields,
 };

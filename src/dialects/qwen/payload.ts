@@ -1,6 +1,6 @@
 import type { EventName } from "../../core/events.ts";
 import { asObject, asText, type JsonObject } from "../../core/json.ts";
-import { responseText } from "../../core/tool-response.ts";
+import { isFailedResponse, responseText } from "../../core/tool-response.ts";
 import { absolutePath, asLlmContent, basePayload, batchCalls, viewOfCall } from "../common/payload.ts";
 import type { Firing } from "../protocol.ts";
 
@@ -46,7 +46,7 @@ const SHAPERS: Partial<Record<EventName, Shaper>> = {
   PostToolBatch: (payload, firing) => ({
     ...payload,
     tool_calls: batchCalls(firing).map((call) => {
-      const { tool_use_id: id, status = "success" } = call;
+      const { tool_use_id: id, status = isFailedResponse(call.tool_response) ? "error" : "success" } = call;
       const view = viewOfCall("qwen", firing, call);
       const tool_response = batchResponse(call.tool_response, { id, name: view?.name, status });
       return {

@@ -1,18 +1,8 @@
 // `if` as DotCraft reads it: one wildcard over the whole text, whatever the case.
-import { spellingOf, TOOL_KINDS, type ToolKind, VOCABULARIES } from "../../core/tool-table.ts";
-import type { Rule, Test } from "./rule.ts";
+import { kindNamed, type Rule, type Test } from "./rule.ts";
 import { compileWildcard } from "./wildcard.ts";
 
 const TESTED_ARGUMENTS: readonly string[] = ["file_path", "path", "content", "new_string", "old_string", "command"];
-
-function kindNamed(lowerCased: string): ToolKind | undefined {
-  return TOOL_KINDS.find((kind) =>
-    VOCABULARIES.some((vocabulary) => {
-      const { name, aliases = [] } = spellingOf(kind, vocabulary);
-      return [name, ...aliases].some((spelled) => spelled.toLowerCase() === lowerCased);
-    }),
-  );
-}
 
 export function compileDotcraftRule(rule: Rule): Test {
   const [tool, pattern] = [rule.tool.toLowerCase(), rule.specifier.toLowerCase()];

@@ -4,7 +4,7 @@ import { mcpToolOf } from "../../core/mcp-names.ts";
 import { type ToolKind, VOCABULARIES } from "../../core/tool-table.ts";
 import { compileCommandRule } from "./command-rule.ts";
 import { compilePathRule } from "./path-rule.ts";
-import type { Call, Place, Rule, Test } from "./rule.ts";
+import { type Call, kindNamed, type Place, type Rule, type Test } from "./rule.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
 type Subject = "command" | "path" | "url" | "name";
@@ -27,17 +27,15 @@ const SUBJECTS: Partial<Record<ToolKind, readonly [Subject, ...string[]]>> = {
 };
 const WRITING_KINDS: readonly (ToolKind | undefined)[] = ["edit", "write", "notebook"];
 
-function kindOf(name: string, { tools }: Place): ToolKind | undefined {
-  return tools.kindOf(name) ?? (name === "MultiEdit" ? "edit" : undefined);
-}
-
 function namesTool({ tool, specifier }: Rule, call: Call, place: Place): boolean {
   const { tools } = place;
   const names = [call.name, ...VOCABULARIES.map((vocabulary) => tools.nameIn(vocabulary, call.name, call.mcp))];
   if (names.some((name) => fitsWildcard(tool, name))) return true;
   const mcp = mcpToolOf(call.name, call.mcp);
   if (mcp) return names.some((name) => name.startsWith(`${tool}__`)) || tool === `mcp_${mcp.server_name}`;
-  const [wanted, found] = [kindOf(tool, place), kindOf(call.name, place)];
+  // Claude Code has two shells, and a rule for one is not for the other.
+  if (tool === "PowerShell" || (tool === "Bash" && call.name === "PowerShell")) return false;
+  const [wanted, found] = [tools.kindOf(tool) ?? kindNamed(tool), tools.kindOf(call.name)];
   // A rule on the paths that may be edited would be worthless if writing the whole file got around it.
   if (wanted === "edit" && specifier !== "") return WRITING_KINDS.includes(found);
   return wanted !== undefined && wanted === found;
@@ -51,16 +49,16 @@ function fitsDomain(pattern: string, args: JsonObject): boolean {
 }
 
 export function compilePermissionRule(rule: Rule): Test {
-  const { tool, specifier } = rule;
+  const { specifier } = rule;
   if (specifier === "" || specifier === "*") return (call, place) => namesTool(rule, call, place);
   const [, parameter = "", wanted = ""] = /^([\w-]+) ?: ?([\s\S]*)$/.exec(specifier) ?? [];
-  let fitsCommand: ((line: string) => boolean) | undefined;
+  const fitsCommand: Partial<Record<"posix" | "powershell", (line: string) => boolean>> = {};
   let fitsPath: ((path: string, place: Place) => boolean) | undefined;
 
   return (call, place) => {
     if (!namesTool(rule, call, place)) return false;
     const { args } = place.tools.view("claude", call, { mcp: call.mcp });
-    const kind = call.name === "PowerShell" ? "shell" : kindOf(call.name, place);
+    const kind = place.tools.kindOf(call.name);
     const [subject, ...keys] = (kind && SUBJECTS[kind]) ?? [];
     const given = [args, call.args].find((some) => Object.hasOwn(some, parameter))?.[parameter];
     const scalar = given !== undefined && typeof given !== "object" && !keys.includes(parameter);
@@ -70,9 +68,11 @@ export function compilePermissionRule(rule: Rule): Test {
     const value = keys.map((key) => args[key]).find((found) => found !== undefined) ?? (searches ? "." : undefined);
     if (typeof value !== "string") return true;
     switch (subject) {
-      case "command":
-        fitsCommand ??= compileCommandRule(specifier, tool === "PowerShell");
-        return fitsCommand(value);
+      case "command": {
+        const shell = call.name === "PowerShell" ? "powershell" : "posix";
+        fitsCommand[shell] ??= compileCommandRule(specifier, shell === "powershell");
+        return fitsCommand[shell](value);
+      }
       case "path":
         fitsPath ??= compilePathRule(specifier);
         return fitsPath(value, place);

@@ -1,5 +1,6 @@
 import type { McpContext } from "../../core/events.ts";
 import type { ToolNames } from "../../core/tool-names.ts";
+import { spellingOf, TOOL_KINDS, type ToolKind, VOCABULARIES } from "../../core/tool-table.ts";
 import type { ToolCall } from "../../core/verdict.ts";
 
 /** In the host's names. */
@@ -36,4 +37,15 @@ export function parseRule(text: string): Rule | string {
     return "holds several rules, and only one is allowed; repeat the hook for each";
   }
   return { tool, specifier: specifier.trim() };
+}
+
+/** The built-in tool that has this name in any dialect, whatever the case. */
+export function kindNamed(tool: string): ToolKind | undefined {
+  const wanted = tool.toLowerCase();
+  return TOOL_KINDS.find((kind) =>
+    VOCABULARIES.some((vocabulary) => {
+      const { name, aliases = [] } = spellingOf(kind, vocabulary);
+      return [name, ...aliases].some((spelled) => spelled.toLowerCase() === wanted);
+    }),
+  );
 }
