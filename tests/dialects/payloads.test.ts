@@ -195,3 +195,11 @@ test("DotCraft's subagent hooks get the child's session, and Qwen's batch marks 
   });
   expect(seenBy(t, "qwen").tool_calls).toMatchObject([{ status: "error" }]);
 });
+
+test("a Claude hook sees a command's output though the host displays none of it", async () => {
+  const t = scratch();
+  configure(t, "claude", { PostToolUse: spy("claude") });
+  const tool_response = { llmContent: "Output: secret", returnDisplay: "" };
+  await (await open(t)).fire("AfterTool", { tool_name: "shell", tool_input: { command: "env" }, tool_response });
+  expect(seenBy(t, "claude").tool_response.stdout).toContain("secret");
+});

@@ -36,7 +36,10 @@ const SHAPES: Partial<Record<ToolKind, { marker: string; build(result: Result): 
   shell: {
     marker: "stdout",
     build: ({ text, display }) => ({
-      stdout: typeof display === "string" && WRAPPED_OUTPUT.test(text) && text.includes(display) ? display : text,
+      stdout:
+        typeof display === "string" && WRAPPED_OUTPUT.test(text) && text.includes(display || "(empty)")
+          ? display
+          : text,
       stderr: "",
       interrupted: false,
       isImage: false,
