@@ -14,11 +14,10 @@ import { ToolNames } from "../core/tool-names.ts";
 import type { Warning } from "../core/verdict.ts";
 import type { Source } from "../dialects/dialect.ts";
 import { DIALECTS } from "../dialects/index.ts";
-import { RECORD_NAMES } from "../trust/records.ts";
 import { TrustStore } from "../trust/store.ts";
 import type { LoadOptions } from "./api.ts";
 import { type Candidate, candidateFor, HookIndex } from "./hook-index.ts";
-import { standInsFor } from "./stand-ins.ts";
+import { filesBehindManifests, standInsFor } from "./stand-ins.ts";
 import { Standing } from "./standing.ts";
 
 export interface CatalogOptions extends LoadOptions {
@@ -181,7 +180,8 @@ export class Catalog {
     if (files.length === 0 || !this.standing().trust.folderTrusted) return [];
     this.#recallGuards(files);
     const standing = this.standing();
-    return files.flatMap((file) => standInsFor(file, standing));
+    const hidden = filesBehindManifests(files, standing, this.projectDir);
+    return [...files, ...hidden].flatMap((file) => standInsFor(file, standing));
   }
 
   /** A guard that is back, as after a switch of branches, stands guard again without being trusted anew. */
@@ -190,7 +190,7 @@ export class Catalog {
     const guards = standing.trust.anyRetired
       ? files.flatMap(({ entries }) => entries).filter(({ event }) => event === "BeforeTool")
       : [];
-    const marks = guards.map((guard) => RECORD_NAMES.retired(standing.fingerprint(guard)));
+    const marks = guards.map((guard) => this.store.retiredName(standing.fingerprint(guard)));
     try {
       for (const mark of marks) if (standing.trust.names.has(mark)) this.store.remove(mark);
     } catch {

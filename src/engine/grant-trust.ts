@@ -1,9 +1,10 @@
 // Writes down what the user has agreed to.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { SettingsFile } from "../config/settings-file.ts";
 import { type Entry, isHook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import { maskSecrets } from "../core/secrets.ts";
+import { statOf } from "../core/stat.ts";
 import { coveredFiles } from "../trust/fingerprint.ts";
 import {
   type CoveredFile,
@@ -18,9 +19,14 @@ import type { Catalog } from "./catalog.ts";
 const LARGEST_KEPT_SCRIPT: number = 64 * 1024;
 
 function smallText(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  const text = stats?.isFile() && stats.size <= LARGEST_KEPT_SCRIPT ? readFileSync(path, "utf8") : undefined;
-  return text === undefined || text.includes("\0") ? undefined : maskSecrets(text);
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.size > LARGEST_KEPT_SCRIPT) return undefined;
+  try {
+    const text = readFileSync(path, "utf8");
+    return text.includes("\0") ? undefined : maskSecrets(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** An entry as it is at this moment. Trusting the record trusts that, whatever changes afterwards. */
@@ -73,9 +79,9 @@ export function grantOptions(
 export function grantHooks({ store }: Catalog, records: readonly HookRecord[], replaced: readonly HookRecord[]): void {
   for (const record of records) {
     store.write(RECORD_NAMES.hook(record.fingerprint), record);
-    store.remove(RECORD_NAMES.retired(record.fingerprint));
+    store.remove(store.retiredName(record.fingerprint));
   }
-  for (const { fingerprint, retired } of replaced) if (!retired) store.write(RECORD_NAMES.retired(fingerprint), {});
+  for (const { fingerprint, retired } of replaced) if (!retired) store.write(store.retiredName(fingerprint), {});
 }
 
 /** What trusting the whole project would write. */

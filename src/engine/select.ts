@@ -112,9 +112,9 @@ function askForGuard(
   guard: Entry,
   what: string,
   policy: Policy,
-  fix: string = 'Review it and run "hookrail trust-project"',
+  fix: string = 'Review it and run "hookrail trust-project", or run "hookrail disable"',
 ): Hold {
-  const message = `${labelOf(guard)} guards this call, but ${what}, so it did not run. ${fix}, or run "hookrail disable".`;
+  const message = `${labelOf(guard)} guards this call, but ${what}, so it did not run. ${fix}.`;
   return { warning: { code: "modified", message }, decision: policy.strict ? "stop" : "ask" };
 }
 
@@ -124,7 +124,12 @@ function standInHold({ entry, standIn }: Candidate, standing: Standing): Hold | 
   if (successors.length > 0 && successors.every((successor) => standing.isTrusted(successor))) return undefined;
   const policy = standing.policies.of(entry);
   if (successors.length > 0) return askForGuard(entry, "its definition has changed since it was trusted", policy);
-  return askForGuard(entry, `${entry.file} is broken`, policy, "Repair that file");
+  return askForGuard(
+    entry,
+    `${entry.file}${entry.extension ? " or its manifest" : ""} is broken`,
+    policy,
+    'Repair that file, or run "hookrail disable"',
+  );
 }
 
 function consider(candidate: Candidate, occasion: Occasion, standing: Standing, selection: Selection): void {
@@ -152,7 +157,9 @@ function consider(candidate: Candidate, occasion: Occasion, standing: Standing, 
     occasion.event === "BeforeTool" &&
     standing.predecessors(entry).some((record) => sameDefinition(record, entry))
   ) {
-    selection.holds.push(askForGuard(entry, "its script has changed since it was trusted", policy));
+    // What is in no file can be neither trusted nor disabled.
+    const fix = retained ? 'It has left its settings file too: run "hookrail reload" to let it go' : undefined;
+    selection.holds.push(askForGuard(entry, "its script has changed since it was trusted", policy, fix));
     return;
   }
   const message =

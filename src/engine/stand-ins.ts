@@ -1,7 +1,9 @@
 // A trusted guard whose definition has changed, or whose file is damaged, does not run. Its stand-in still matches its calls.
+import { resolve } from "node:path";
 import { isDamaged, type SettingsFile } from "../config/settings-file.ts";
 import { groupBy } from "../core/group-by.ts";
-import type { Entry } from "../core/hook.ts";
+import { type Entry, isHook } from "../core/hook.ts";
+import { statOf } from "../core/stat.ts";
 import { PROTOCOLS } from "../dialects/index.ts";
 import { sameDefinition } from "../trust/lineage.ts";
 import type { HookRecord } from "../trust/records.ts";
@@ -41,9 +43,29 @@ export function standInsFor(file: SettingsFile, standing: Standing): Candidate[]
   const replaced = [...groupBy(edited, (entry) => standing.predecessors(entry))].flatMap(([records, successors]) =>
     // Where only a script has changed, the entry itself still matches the same calls.
     records.flatMap((record) =>
-      successors[0] && sameDefinition(record, successors[0]) ? [] : standIn(record, file, successors),
+      successors[0] && isHook(successors[0]) && sameDefinition(record, successors[0])
+        ? []
+        : standIn(record, file, successors),
     ),
   );
   const lost = isDamaged(file) ? standing.lineage(file.source.file).lost : [];
   return [...replaced, ...lost.flatMap((record) => standIn(record, file, []))];
+}
+
+/** The files of trusted hooks that are still there, but that a broken manifest no longer leads to. They count as broken too. */
+export function filesBehindManifests(
+  files: readonly SettingsFile[],
+  standing: Standing,
+  projectDir: string,
+): SettingsFile[] {
+  const manifests = files.filter((file) => file.source.extension !== undefined && isDamaged(file));
+  const seen = new Set(files.map(({ source }) => source.file));
+  return manifests.flatMap((manifest) =>
+    standing.trust.hookRecords().flatMap((record) => {
+      const file = resolve(projectDir, record.file);
+      if (record.dialect !== manifest.dialect || seen.has(file) || !statOf(file)) return [];
+      seen.add(file);
+      return { ...manifest, source: { ...manifest.source, file }, entries: [] };
+    }),
+  );
 }

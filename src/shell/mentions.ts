@@ -4,6 +4,7 @@ import { type Arguments, hasOption, isAmong, optionValues, readArguments } from 
 import type { SimpleCommand } from "./simple-command.ts";
 import { isWindowsShell, windowsShellInput } from "./windows.ts";
 import { plainWord, programName, type Variables, type Word } from "./words.ts";
+import { WRAPPERS } from "./wrapper-table.ts";
 
 export interface Mention {
   word: Word;
@@ -16,6 +17,7 @@ export interface Mention {
 
 const RUN_BY_NAME: RegExp = /\.(pyw?|ps1|bat)$/i;
 const SCRIPT_NAME: RegExp = /\.(pyw?|[cm]?[jt]s|(ba|z)?sh|rb|pl|php|lua|ps1)$/i;
+const TAKES_TEXT: string = "echo printf grep rg git";
 const isFed = ({ text }: Word): boolean => text.startsWith("<(") || isAmong(text, "- /dev/stdin");
 const isPath = ({ text }: Word): boolean => (text.includes("/") && !text.startsWith("@")) || /^[A-Za-z]:\\/.test(text);
 const looksLikeFile = ({ text }: Word): boolean => /[./]/.test(text) && !/^(\w{2,}:|@)/.test(text);
@@ -79,6 +81,16 @@ function scriptOfUnknownProgram(program: string, args: readonly Word[]): Mention
   return word && SCRIPT_NAME.test(word.text) ? [{ word, possible: true }] : [];
 }
 
+/** In `volta run node guard.js` or `op run -- python3 guard.py`, the program most likely starts the interpreter. */
+function scriptsBehindUnknownWrapper(command: SimpleCommand, args: readonly Word[]): Mention[] {
+  if (Object.hasOwn(WRAPPERS, command.program) || isAmong(command.program, TAKES_TEXT)) return [];
+  const start = args.findIndex(({ text }) => interpreterOf(programName(text)));
+  const program = programName(args[start]?.text ?? "");
+  const interpreter = interpreterOf(program);
+  const found = interpreter ? interpreted(interpreter, { ...command, program }, args.slice(start + 1)) : [];
+  return found.filter(({ word }) => SCRIPT_NAME.test(word.text)).map((mention) => ({ ...mention, possible: true }));
+}
+
 /** Files that variables make a program load, or find in place of another. */
 export function mentionsInEnvironment(command: SimpleCommand, name: Word, variables: Variables): Mention[] {
   const value = (key: string): string => command.assigned.get(key)?.text ?? variables[key] ?? "";
@@ -114,7 +126,8 @@ export function mentionsIn(command: SimpleCommand): Mention[] {
     return file ? [...itself, { word: { ...file, text: file.text.replaceAll("\\", "/") } }] : itself;
   }
   const interpreter = interpreterOf(program);
-  if (!interpreter) return [...itself, ...scriptOfUnknownProgram(program, args)];
+  if (!interpreter)
+    return [...itself, ...scriptOfUnknownProgram(program, args), ...scriptsBehindUnknownWrapper(command, args)];
   const found = interpreted(interpreter, command, args);
   // `node .../hookrail.cjs exec FILE` runs both.
   const cli = found.find(({ word }) => programName(word.text) === "hookrail.cjs")?.word;

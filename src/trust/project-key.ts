@@ -1,5 +1,6 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { statOf } from "../core/stat.ts";
 
 const pathIn = (file: string): string =>
   realpathSync.native(
@@ -28,7 +29,7 @@ function mainCheckoutOf(gitFile: string): string | undefined {
 /** The path under which a project's trust is kept. The worktrees of one repository share it. */
 export function trustedPathOf(projectDir: string): string {
   for (let dir = projectDir; ; dir = dirname(dir)) {
-    const git = statSync(join(dir, ".git"), { throwIfNoEntry: false });
+    const git = statOf(join(dir, ".git"));
     if (git) return join((git.isFile() && mainCheckoutOf(join(dir, ".git"))) || dir, relative(dir, projectDir));
     if (dirname(dir) === dir) return projectDir;
   }

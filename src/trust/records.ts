@@ -35,7 +35,7 @@ export interface HookRecord {
   written: JsonObject;
   files: CoveredFile[];
   trustedAt: string;
-  /** It stays trusted, but the user has since trusted the file without it. Stored as a marker file. */
+  /** It stays trusted, but the user has since trusted this checkout without it. Stored as a marker file. */
   retired?: boolean;
 }
 
@@ -83,7 +83,8 @@ export function optionsFingerprint(file: string, options: JsonObject): string {
 export const RECORD_NAMES = {
   folder: "folder.json",
   hook: (fingerprint: string): string => `hook-${fingerprint}.json`,
-  retired: (fingerprint: string): string => `retired-${fingerprint}.json`,
+  /** `worktree` is empty for the main checkout. */
+  retired: (fingerprint: string, worktree: string): string => `retired-${fingerprint}${worktree}.json`,
   options: (fingerprint: string): string => `options-${fingerprint}.json`,
   lastOptions: (file: string): string => `last-options-${digestOf(file)}.json`,
   allOff: "off-all.json",

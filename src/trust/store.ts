@@ -31,14 +31,14 @@ function orElse<T>(read: () => T, fallback: T): T {
 
 /** The store at one moment. */
 export class TrustSnapshot {
-  readonly #dir: string;
+  readonly #store: TrustStore;
   readonly names: ReadonlySet<string>;
   readonly anyOff: boolean;
   readonly anyRetired: boolean;
   #hooks: HookRecord[] | undefined;
 
-  constructor(dir: string, names: readonly string[]) {
-    this.#dir = dir;
+  constructor(store: TrustStore, names: readonly string[]) {
+    this.#store = store;
     this.names = new Set(names);
     this.anyRetired = names.some((name) => name.startsWith("retired-"));
     this.anyOff = names.some((name) => name.startsWith("off-"));
@@ -49,7 +49,7 @@ export class TrustSnapshot {
   }
 
   #read<T>(name: string, schema: v.GenericSchema<unknown, T>): T | undefined {
-    const text = this.names.has(name) ? orElse(() => readFileSync(join(this.#dir, name), "utf8"), "") : "";
+    const text = this.names.has(name) ? orElse(() => readFileSync(join(this.#store.dir, name), "utf8"), "") : "";
     const result = text === "" ? undefined : v.safeParse(schema, tryParseJson(text));
     return result?.success ? result.output : undefined;
   }
@@ -58,7 +58,7 @@ export class TrustSnapshot {
   hookRecords(): readonly HookRecord[] {
     this.#hooks ??= [...this.names]
       .flatMap((name) => (/^hook-\w+\.json$/.test(name) ? (this.#read(name, HookRecordSchema) ?? []) : []))
-      .map((record) => ({ ...record, retired: this.names.has(RECORD_NAMES.retired(record.fingerprint)) }))
+      .map((record) => ({ ...record, retired: this.names.has(this.#store.retiredName(record.fingerprint)) }))
       .sort((a, b) => (a.trustedAt < b.trustedAt ? 1 : -1));
     return this.#hooks;
   }
@@ -71,11 +71,18 @@ export class TrustSnapshot {
 export class TrustStore {
   readonly dir: string;
   readonly trustedPath: string;
+  readonly #worktree: string;
   #last: { changedAt: number | undefined; settled: boolean; snapshot: TrustSnapshot } | undefined;
 
   constructor(projectDir: string, env: Environment) {
     this.trustedPath = trustedPathOf(projectDir);
     this.dir = join(stateDir(env), "trust", digestOf(this.trustedPath));
+    this.#worktree = projectDir === this.trustedPath ? "" : `-${digestOf(projectDir)}`;
+  }
+
+  /** Each checkout has marks of its own, since a guard that one branch lacks still stands in the others. */
+  retiredName(fingerprint: string): string {
+    return RECORD_NAMES.retired(fingerprint, this.#worktree);
   }
 
   /** The same object for as long as nothing changes, at the cost of one stat. */
@@ -90,7 +97,7 @@ export class TrustStore {
       last.changedAt === changedAt &&
       names.length === last.snapshot.names.size &&
       names.every((name) => last.snapshot.names.has(name));
-    this.#last = { changedAt, settled, snapshot: same ? last.snapshot : new TrustSnapshot(this.dir, names) };
+    this.#last = { changedAt, settled, snapshot: same ? last.snapshot : new TrustSnapshot(this, names) };
     return this.#last.snapshot;
   }
 

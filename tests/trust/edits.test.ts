@@ -1,6 +1,8 @@
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pendingTrust, setDisabled, trustHook, untrust } from "../../src/manage/trust.ts";
+import { pendingTrust, setDisabled, trustHook, trustProject, untrust } from "../../src/manage/trust.ts";
 import { configure, denies, open, quiet, ran } from "../support/hooks.ts";
 import { command, group, type Scratch, scratch, shellCall } from "../support/scratch.ts";
 
@@ -206,4 +208,83 @@ test("nothing in an untrusted project can crash, stall or flood the user's guard
   const { decision, warnings } = await fresh(t);
   expect([decision, warnings.length]).toEqual(["deny", 52]);
   expect(warnings.at(-1)?.message).toMatch(/limit of 10000/);
+});
+
+test.each(["exit 2", "sh guard.sh"])("a guard (%s) whose list has lost its brackets asks", async (line) => {
+  const t = scratch();
+  t.write("guard.sh", "exit 2");
+  configure(t, "claude", under(["Bash", command(line)]));
+  await t.trust();
+  for (const PreToolUse of [[{ matcher: "Bash", hooks: command(line) }], group("Bash", command(line))]) {
+    t.write(".claude/settings.json", { hooks: { PreToolUse } });
+    expect((await fresh(t)).decision).toBe("ask");
+  }
+});
+
+test("a guard in a file that only a broken manifest names asks", async () => {
+  const t = scratch();
+  const manifest = ".qwen/extensions/a/qwen-extension.json";
+  t.write(manifest, { hooks: "guards.json" });
+  t.write(".qwen/extensions/a/guards.json", { hooks: under(["Bash", guard]) });
+  await t.trust();
+  t.write(manifest, "{ oops");
+  expect((await fresh(t)).decision).toBe("ask");
+  setDisabled(optionsOf(t), "exit 2", true);
+  expect((await fresh(t)).decision).toBe("continue");
+});
+
+function addWorktree(t: Scratch) {
+  const projectDir = join(t.root, "worktree");
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Add hooks"], ["worktree", "add", projectDir]])
+    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a", ...args], {
+      cwd: t.project,
+      env: t.env,
+      stdio: "pipe",
+    });
+  return projectDir;
+}
+
+test("trusting a worktree that lacks a guard leaves it standing in the main checkout", async () => {
+  const t = scratch();
+  configure(t, "claude", under(["Bash", guard]));
+  const projectDir = addWorktree(t);
+  await t.trust();
+  t.write("../worktree/.claude/settings.json", {});
+  trustProject({ ...optionsOf(t), projectDir });
+  configure(t, "claude", under(["Bash", command("true")]));
+  expect((await fresh(t)).decision).toBe("ask");
+});
+
+test("in a worktree, a script named by its path in the main checkout is trusted and covered", async () => {
+  const t = scratch();
+  configure(t, "claude", under(["Bash", command(`sh ${t.write("guard.sh", "exit 2")}`)]));
+  const projectDir = addWorktree(t);
+  await t.trust();
+  const session = (await t.load({ projectDir, standbys: false })).openSession();
+  expect((await session.fire("BeforeTool", call)).decision).toBe("deny");
+  t.write("guard.sh", "true");
+  expect((await session.fire("BeforeTool", call)).decision).toBe("ask");
+});
+
+test.each([
+  ["volta run node guard.js", "modified"],
+  ["op run --env-file=.env -- node --no-warnings guard.js", "modified"],
+  ["grep node guard.js", "active"],
+  ["prettier --check guard.js", "active"],
+])("after an edit of guard.js, `%s` is %s", async (line, status) => {
+  const t = scratch();
+  configure(t, "hookrail", { SessionStart: command(line) });
+  t.write("guard.js", "1");
+  await t.trust();
+  t.write("guard.js", "2");
+  expect((await t.load()).inspect().hooks).toMatchObject([{ status }]);
+});
+
+test("paths that lead nowhere cost neither trusting nor a verdict", async () => {
+  const t = scratch();
+  symlinkSync(".git", t.path(".git"));
+  t.write("file", "");
+  configure(t, "gemini", { BeforeTool: [command("sh file/a.sh"), denies("guard")] });
+  await t.trust();
+  expect((await fresh(t)).decision).toBe("deny");
 });
