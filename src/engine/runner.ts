@@ -7,6 +7,7 @@ import { failed, type Outcome } from "../core/outcome.ts";
 import type { Warning } from "../core/verdict.ts";
 import { readAnswer } from "../dialects/answers/read.ts";
 import type { Grant } from "../dialects/protocol.ts";
+import { aborted, withDeadline } from "../handlers/deadline.ts";
 import { runFunction } from "../handlers/function/index.ts";
 import type { Launch } from "../handlers/handler.ts";
 import type { BackgroundResult, Notice } from "./api.ts";
@@ -54,17 +55,34 @@ export class Runner {
 
   async #runOnce(step: Step, firing: CurrentFiring, signal: AbortSignal | undefined): Promise<Result | undefined> {
     const key = onceKey(step, firing.fields);
-    while (this.#runningOnce.has(key)) await this.#runningOnce.get(key);
+    // The earlier run may fail or deny, which does not use the hook up, so this firing cannot just skip it.
+    for (let other = this.#runningOnce.get(key); other; other = this.#runningOnce.get(key)) {
+      await withDeadline(step.hook.timeoutMs, signal, () => other.then(aborted));
+      if (signal?.aborted) return this.runNow(step, firing, signal);
+    }
     if (this.state.used.has(key)) return undefined;
-    const running = Promise.resolve(this.runNow(step, firing, signal)).then((result) => {
+    const running = this.#runUnlessUsed(key, step, firing, signal).finally(() => this.#runningOnce.delete(key));
+    this.#runningOnce.set(key, running);
+    return running;
+  }
+
+  async #runUnlessUsed(
+    key: string,
+    step: Step,
+    firing: CurrentFiring,
+    signal: AbortSignal | undefined,
+  ): Promise<Result | undefined> {
+    const release = this.state.claim && (await this.state.claim(key, step.hook.timeoutMs, signal));
+    try {
+      if (this.state.used.has(key)) return undefined;
+      const result = await this.runNow(step, firing, signal);
       const { answer, outcome } = result;
       const succeeded = !answer.failure && !(outcome.kind === "exited" && outcome.code !== 0);
       if (succeeded || step.protocol.onceCountsFailures) this.state.change({ kind: "used", key });
-      this.#runningOnce.delete(key);
       return result;
-    });
-    this.#runningOnce.set(key, running);
-    return running;
+    } finally {
+      release?.();
+    }
   }
 
   runNow(step: Step, firing: CurrentFiring, signal: AbortSignal | undefined): Result | Promise<Result> {

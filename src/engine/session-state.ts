@@ -21,6 +21,8 @@ export class SessionState {
   readonly skills: Set<string> = new Set();
   /** Called for each new change. */
   onChange: ((change: StateChange) => void) | undefined;
+  /** Where processes share the state: waits until no other runs this `once` hook. Resolves to the claim's release. */
+  claim: ((key: string, timeoutMs: number, signal: AbortSignal | undefined) => Promise<() => void>) | undefined;
   readonly #spent: Map<string, number> = new Map();
   readonly #retries: Map<string, number> = new Map();
   readonly #results: Map<string, BackgroundResult> = new Map();

@@ -52,12 +52,13 @@ export async function fireOnce(request: FireOnceRequest): Promise<{ verdict: Ver
     };
   }
   try {
-    const verdict = await session.fire(event, fields as EventFields, { signal, deadline });
+    const deciding = session.fire(event, fields as EventFields, { signal, deadline });
+    // Background hooks have been handed over by now, and start beside the others.
+    const detaching = job && detach(job).catch(messageOf);
+    const verdict = await deciding;
     const warn = (code: string, message: string): void => void verdict.warnings.push({ code, message });
-    if (job)
-      await detach(job).catch((error: unknown) =>
-        warn("not-started", `Background hooks could not start: ${messageOf(error)}.`),
-      );
+    const obstacle = await detaching;
+    if (obstacle) warn("not-started", `Background hooks could not start: ${obstacle}.`);
     if (log?.trouble)
       warn(
         "session-state",

@@ -21,7 +21,7 @@ function likenesses(entry: Entry): string[] {
 }
 
 function keptHooks(catalog: Catalog, log: SessionLog): Hook[] {
-  const present = new Map(catalog.entries.map((entry) => [keyOf(entry), entry]));
+  const present = new Map(catalog.entries.filter(isHook).map((hook) => [keyOf(hook), hook]));
   const fresh = [...present].filter(([key]) => !log.hooks.has(key));
   const missing = [...log.hooks].filter(
     ([key, { dialect }]) => !present.has(key) && catalog.dialects.includes(dialect),
@@ -34,7 +34,7 @@ function keptHooks(catalog: Catalog, log: SessionLog): Hook[] {
   const replaced = new Set(missing.filter(([, hook]) => likenesses(hook).some((trait) => replacing.has(trait))));
   log.append([
     ...[...replaced].map(([key]) => ({ kind: "dropped" as const, key })),
-    ...active.flatMap(([key, hook]) => (isHook(hook) ? { kind: "had" as const, key, hook } : [])),
+    ...active.map(([key, hook]) => ({ kind: "had" as const, key, hook })),
   ]);
   const gone = missing.filter((item) => !replaced.has(item)).map(([, hook]) => hook);
   // An edited guard does not run; its stand-in asks.

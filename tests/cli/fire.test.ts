@@ -136,3 +136,34 @@ test("a session keeps a user's guard that gives way to an unrelated hook, and th
   });
   expect((await fire(t, "BeforeTool", inSession)).decision).toBe("stop");
 });
+
+test("overlapping calls run a once hook once, but each meets one that denies", async () => {
+  const t = scratch();
+  const slow = (name: string, end: string) => command(`sleep 0.3; ${end}`, { name, once: true });
+  configure(t, "codely", { BeforeTool: [slow("setup", "true"), slow("guard", "exit 2")] }, { user: true });
+  const verdicts = await Promise.all([1, 2, 3].map(() => fire(t, "BeforeTool", inSession)));
+  expect(verdicts.flatMap(ran).sort()).toEqual(["guard", "guard", "guard", "setup"]);
+});
+
+test("a call that is killed in a once hook does not hold up the next", async () => {
+  const t = scratch();
+  const hook = command("test -e tried || { touch tried; kill -KILL $PPID; }", { once: true, timeout: 600_000 });
+  configure(t, "codely", { BeforeTool: hook }, { user: true });
+  expect((await t.cli(["fire", "BeforeTool"], { stdin: JSON.stringify(inSession) })).code).toBe(null);
+  expect((await fire(t, "BeforeTool", inSession)).runs).toMatchObject([{ outcome: "ok" }]);
+});
+
+test("a background hook starts beside the hooks that are waited for", async () => {
+  const t = scratch();
+  const waits = command("until test -e started; do sleep 0.05; done", { timeout: 15_000 });
+  configure(t, "codely", { BeforeTool: [waits, command("touch started", { async: true })] }, { user: true });
+  expect((await fire(t, "BeforeTool", call)).runs).toMatchObject([{ outcome: "ok" }]);
+});
+
+test("a session keeps a user's guard whose list has lost its brackets", async () => {
+  const t = scratch();
+  configure(t, "gemini", { BeforeTool: denies("guard") }, { user: true });
+  await fire(t, "BeforeTool", inSession);
+  t.write("~/.gemini/settings.json", { hooks: { BeforeTool: [{ hooks: denies("guard") }] } });
+  expect((await fire(t, "BeforeTool", inSession)).decision).toBe("deny");
+});

@@ -280,3 +280,13 @@ test("at the host's deadline the answers so far count, and the hooks still runni
   expect(codes(verdict)).toEqual(["deadline", "timeout"]);
   expect((await session.fire("BeforeTool", call, { deadline: deadline.signal })).decision).toBe("deny");
 });
+
+test("a firing that waits for another's once hook can be aborted", async () => {
+  const t = scratch();
+  configure(t, "codely", { BeforeTool: command("until test -e go; do sleep 0.05; done", { once: true }) });
+  const session = await open(t);
+  const first = session.fire("BeforeTool", shellCall("ls"));
+  await expect(session.fire("BeforeTool", shellCall("ls"), { signal: AbortSignal.timeout(50) })).rejects.toThrow();
+  t.write("go", "");
+  expect((await first).runs).toMatchObject([{ outcome: "ok" }]);
+});
