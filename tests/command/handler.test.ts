@@ -72,6 +72,8 @@ describe("missing scripts", () => {
     "python3 gone.py || exit $?",
     "python3 hooks/gone.*",
     "perl gone.pl",
+    "awk -f hooks/gone.awk",
+    "cat | jq -e -f gone.jq",
   ])("%s is a failure", async (line) => {
     const t = scratch();
     t.write("here.sh", "exit 2");
@@ -92,12 +94,19 @@ describe("missing scripts", () => {
     "test -f gone.py || { echo 'gone.py not found' >&2; exit 2; }; python3 gone.py",
     'sh "$UNSET/gone.sh"; sh here.sh',
     "sh closed.sh",
+    "awk '{ exit 2 }' || exit 2; awk -f gone.awk",
   ])("%s still denies", async (line) => {
     const t = scratch();
     t.write("here.sh", "exit 2");
     t.write("guard.js", "process.exit(2)");
     t.write("closed.sh", "python3 gone.py || exit 2");
     expect(await handlerIn(t).run(line)).toMatchObject({ kind: "exited", code: 2 });
+  });
+
+  test.skipIf(spawnSync("uv", ["--version"]).error)("under uv", async () => {
+    const { run } = handlerIn(scratch());
+    expect((await run("uv run --offline hooks/gone.py")).failure.kind).toBe("missing-script");
+    expect(await run("uv run --offline hooks/gone.py || exit 2")).toMatchObject({ kind: "exited", code: 2 });
   });
 
   test("with args", async () => {
