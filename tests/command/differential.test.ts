@@ -1,6 +1,7 @@
 // A script must see and do the same from a standby, from a direct start, and through a plain shell.
 import { symlinkSync } from "node:fs";
 import { builtinModules } from "node:module";
+import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Scratch, scratch } from "../support/scratch.ts";
 import { handlerIn } from "./support.ts";
@@ -193,6 +194,32 @@ describe("Python", () => {
     t.write("hooks/json.py", "MINE = 1");
     expect((await compare(t, "python3 hooks/g.py")).stdout).toBe('1 {"n":1}\n');
   });
+});
+
+test("Python: a module on a path that the script adds beats a preloaded one", async () => {
+  const t = scratch();
+  t.write("g.py", "import sys\nsys.path.insert(0, 'lib')\nimport glob\nprint(glob.MINE)");
+  t.write("lib/glob.py", "MINE = 1");
+  expect((await compare(t, "python3 g.py")).stdout).toBe("1\n");
+});
+
+test("Python: the user's first package, installed while a standby waits, is found", async () => {
+  const t = scratch();
+  const { run, prepare } = handlerIn(t, { standbys: true });
+  const site = (await run("/usr/bin/python3 -m site --user-site")).stdout.trim();
+  t.write("g.py", "import mine");
+  await prepare("/usr/bin/python3 g.py");
+  t.write(`~/${relative(t.home, site)}/mine.py`, "print(1)");
+  expect(await run("/usr/bin/python3 g.py")).toMatchObject({ warm: true, stdout: "1\n" });
+});
+
+test("Node: a standby gives a large event whole to a script that has touched process.stdin", async () => {
+  const t = scratch();
+  t.write("g.mjs", 'import "node:process"; import fs from "node:fs"; console.log(fs.readFileSync(0, "utf8").length)');
+  const { run, prepare } = handlerIn(t, { standbys: true });
+  await prepare("node g.mjs");
+  const json = BIG.repeat(8);
+  expect(await run("node g.mjs", { json })).toMatchObject({ warm: true, stdout: `${json.length}\n` });
 });
 
 describe("shell", () => {

@@ -175,10 +175,10 @@ test.each([
   expect([standbysIn(t.project), t.exists("ran")]).toEqual([[], false]);
 });
 
-test("descriptors are blocking until the script makes a stream of them, as in a cold run", async () => {
+test("descriptors are blocking until the script uses them as streams, as in a cold run", async () => {
   const { t, prepare, run } = setUp();
   const flags = `console.error([0, 1].map((fd) => /flags:.*/.exec(require("fs").readFileSync("/proc/self/fdinfo/" + fd, "utf8"))[0]));`;
-  t.write("g.js", `${flags} process.stdin; process.stdout; ${flags}`);
+  t.write("g.js", `${flags} process.stdin.read(); process.stdout; ${flags}`);
   const cold = await handlerIn(t).run("node g.js");
   await prepare("node g.js");
   expect(await run("node g.js")).toMatchObject({ warm: true, stderr: cold.stderr });

@@ -1,9 +1,10 @@
 // Creating process.stdin and its kin is slow, but it also makes their descriptors non-blocking, which would break
 // a script's `readFileSync(0)`. So they are created ahead, and that effect is put off until the script asks for one.
+// For stdin it is put off until the stream is read: a standby gets there while a large event is still being written.
 type Name = "stdin" | "stdout" | "stderr";
 
 interface Pipe {
-  _handle?: { setBlocking(blocking: boolean): void; ref(): void; unref(): void };
+  _handle?: { setBlocking(blocking: boolean): void; ref(): void; unref(): void; readStart(): number };
 }
 
 const NAMES: readonly Name[] = ["stdin", "stdout", "stderr"];
@@ -19,7 +20,8 @@ export function createStdio(): () => void {
 function hideUntilUsed(name: Name, stream: Pipe): void {
   const original = Object.getOwnPropertyDescriptor(process, name) ?? {};
   const setUsed = (used: boolean): void => {
-    stream._handle?.setBlocking(!used);
+    if (used && name === "stdin") unblockOnRead(stream);
+    else stream._handle?.setBlocking(!used);
     stream._handle?.[used ? "ref" : "unref"]();
   };
   setUsed(false);
@@ -30,4 +32,13 @@ function hideUntilUsed(name: Name, stream: Pipe): void {
       return stream;
     },
   });
+}
+
+function unblockOnRead({ _handle: handle }: Pipe): void {
+  if (!handle) return;
+  const { readStart } = handle;
+  handle.readStart = () => {
+    handle.setBlocking(false);
+    return readStart.call(handle);
+  };
 }

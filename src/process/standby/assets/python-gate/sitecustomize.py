@@ -25,7 +25,8 @@ def imported_by(source):
 def rehearse(script):
     """Returns the names of the modules that it loaded."""
     with open(script, errors="replace") as file:
-        source = file.read()
+        # Once the script has changed its search path, a standard name may mean a module of its own.
+        source = file.read().partition("sys.path")[0]
     before = set(sys.modules)
     for name in PRELOADABLE.intersection(imported_by(source)):
         __import__(name)
@@ -55,8 +56,9 @@ def hasten_exit():
     gc.freeze()
 
 
-def stamp(folders):
-    """Changes when a package is installed, which may add a .pth file."""
+def stamp():
+    """Changes when a package is installed, which may add a .pth file or make the user's site folder."""
+    folders = [*sys.path, sys.modules["site"].USER_SITE or ""]
     return [os.stat(folder).st_ctime_ns if os.access(folder, os.F_OK) else None for folder in folders]
 
 
@@ -64,7 +66,7 @@ def prepare(script):
     """Returns a function that tells whether what was prepared still holds."""
     try:
         real, identity = os.path.realpath(script), os.stat(script).st_ino
-        installed = stamp(sys.path)
+        installed = stamp()
         preloaded = rehearse(script)
     except Exception:
         return lambda: False
@@ -75,7 +77,7 @@ def prepare(script):
             shadowed = any(entry.partition(".")[0] in preloaded for entry in os.listdir(folder))
         except OSError:
             return False
-        return not shadowed and stamp(sys.path) == installed
+        return not shadowed and stamp() == installed
 
     return holds
 
