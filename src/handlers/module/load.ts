@@ -47,7 +47,8 @@ export async function loadModule(path: string): Promise<{ namespace: unknown; im
   const { port1, port2 } = new MessageChannel();
   register(pathToFileURL(runtimeFile("module-resolver.cjs")), { data: port2, transferList: [port2] });
 
-  const namespace: unknown = await import(pathToFileURL(path).href);
+  // Imported, a .cts file gets a `require` that cannot load ES modules on Node 20, and "hookrail/hook" is one.
+  const namespace: unknown = path.endsWith(".cts") ? require(path) : await import(pathToFileURL(path).href);
   const imports = [...new Set(importedFiles(port1))].filter(
     (file) => !file.includes(`${sep}node_modules${sep}`) && !isInside(join(packageDir(), "dist"), file),
   );

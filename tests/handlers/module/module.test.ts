@@ -53,6 +53,7 @@ describe("loading", () => {
       'import { defineHook } from "hookrail/hook"; await 0; export default defineHook({ BeforeTool: () => 1 });',
     ],
     ["a.cjs", 'module.exports = require("hookrail/hook").defineHook({ BeforeTool: () => 1 });'],
+    ["a.cts", 'import { defineHook } from "hookrail/hook"; export default defineHook({ BeforeTool: (): any => 1 });'],
     ["a.mts", "export function BeforeTool(): number { return 1; }"],
   ])("%s", async (name, source) => {
     const { t, load } = setUp();
