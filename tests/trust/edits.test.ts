@@ -115,7 +115,7 @@ test("trusting shows what the options do to the user's hooks", async () => {
   ]);
 });
 
-test.each(["", '{ "hooks": 1 }', '{ "hookz": { "BeforeTool": [] } }'])(
+test.each(["", '{ "hooks": 1 }', '{ "hookz": { "BeforeTool": [{ "hooks": [] }] } }'])(
   "a file that has become %j still guards its calls",
   async (text) => {
     const t = scratch();
