@@ -85,7 +85,7 @@ export function readLibrary({ projectDir, env }: Hooks, warn: (message: string) 
   };
   return {
     instructions: [...instructions(stateDir(env), "user"), ...instructions(projectDir, "project")],
-    agents: definitions("agents/*.md", [GENERAL_AGENT]),
+    agents: definitions("agents/**/*.md", [GENERAL_AGENT]),
     skills: definitions("skills/*/SKILL.md"),
     commands: definitions("commands/*.md"),
   };
