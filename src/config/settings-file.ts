@@ -83,14 +83,6 @@ function parseSettings(
       reading.report("warning", "empty-file", 0, "This file is empty. Restore it, remove it, or write {} in it.");
       return result;
     }
-    const garbled = text.indexOf("\uFFFD");
-    if (garbled >= 0)
-      reading.report(
-        "warning",
-        "bad-encoding",
-        garbled,
-        "This is not UTF-8, so it is misread. Save the file as UTF-8.",
-      );
     result.source = reading.source = choose?.(root) ?? source;
     readRoot(root, reading, result);
   } catch (error) {

@@ -13,12 +13,6 @@ export class UnreadableFile extends Error {
   }
 }
 
-/** Windows PowerShell writes UTF-16. A byte that is not UTF-8 becomes U+FFFD, as it does for the vendors. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString("hex", 0, 2);
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
-}
-
 /** Undefined if there is no such file. */
 export function readTextFile(file: string): string | UnreadableFile | undefined {
   try {
@@ -29,8 +23,10 @@ export function readTextFile(file: string): string | UnreadableFile | undefined 
     if (!stats.isFile()) return new UnreadableFile("It is not a regular file.");
     if (stats.size > MAX_SETTINGS_BYTES)
       return new UnreadableFile(`It is larger than the limit of ${inMib(MAX_SETTINGS_BYTES)}.`);
-    return decode(readFileSync(file));
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
+    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA")
+      return new UnreadableFile("It is not UTF-8. Save it as UTF-8.");
     return codeOf(error) === "ENOTDIR" ? undefined : new UnreadableFile(`${messageOf(error)}.`);
   }
 }

@@ -42,12 +42,9 @@ export async function readText(path: string): Promise<string> {
   return bytes.toString();
 }
 
-const ENCODING_BY_BOM: Readonly<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
-
-/** As much as can be made out, whatever the encoding. Empty for a binary file. */
+/** As much as reads as UTF-8. Empty for a binary file. */
 export async function skimText(path: string): Promise<string> {
-  const bytes = await readBytes(path);
-  const text = new TextDecoder(ENCODING_BY_BOM[bytes.toString("hex", 0, 2)]).decode(bytes);
+  const text = new TextDecoder().decode(await readBytes(path));
   return text.includes("\0") ? "" : text;
 }
 

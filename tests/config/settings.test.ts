@@ -20,8 +20,6 @@ test.each([
     `\uFEFF// 守卫\r\n{ "hooks": { /* all */\r\n"BeforeTool": ${GUARD},\r\n}, }\r\n`,
   ],
   ["null for what is left out", `{ "hooks": { "mode": null, "AfterTool": null, "BeforeTool": ${GUARD} } }`],
-  ["UTF-16", Buffer.from(`\uFEFF{ "hooks": { "BeforeTool": ${GUARD} } }`, "utf16le")],
-  ["big-endian UTF-16", Buffer.from(`\uFEFF{ "hooks": { "BeforeTool": ${GUARD} } }`, "utf16le").swap16()],
   ["events that are set aside", `{ "hooks": { "BeforeTool": ${GUARD} }, "oldHooks": { "BeforeTool": ${GUARD} } }`],
   ["comment keys", `{ "$schema": "x", "version": 1, "hooks": { "_comment": "a", "BeforeTool": ${GUARD} } }`],
 ])("%s read as a clean file does", async (_name, text) => {
@@ -33,6 +31,8 @@ test.each([
   ["curly quotes", "{\n  “hooks”: {} }", /U\+201C/, 2, 3],
   ["a Windows path", '{ "a": "C:\\hooks" }', /backslash/, 1, 8],
   ["a list", "[]", /one object/, 1, 1],
+  ["UTF-16", Buffer.from('\uFEFF{ "hooks": {} }', "utf16le"), /not UTF-8/, 1, 1],
+  ["Latin-1", Buffer.from('{ "für": {} }', "latin1"), /not UTF-8/, 1, 1],
   ["a later version", '{ "version": 2 }', /Upgrade/, 1, 3],
   ["deep nesting", "[".repeat(100_000), /limit of 200/, 1, 201],
   ["too many bytes", " ".repeat(9 * 1024 * 1024), /limit of 8 MiB/, 1, 1],
@@ -203,14 +203,6 @@ test.each([
   const t = scratch();
   t.write(`~/.craft/${name}`, settings);
   expect(codes(await (await open(t)).fire("BeforeTool", call))).toEqual(["misplaced-events"]);
-});
-
-test("a comment in another encoding costs no hook", async () => {
-  const text = Buffer.from(`{\n// für alle\n"hooks": { "BeforeTool": ${GUARD} } }`, "latin1");
-  expect(await userFile(text)).toMatchObject({
-    diagnostics: [{ code: "bad-encoding", line: 2, column: 5 }],
-    verdict: { decision: "deny" },
-  });
 });
 
 test("a settings file may be a link, and one that leads nowhere is reported", async () => {

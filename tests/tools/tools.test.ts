@@ -157,18 +157,14 @@ test("a pattern is not matched against the folders above the project", async () 
 });
 
 describe("grep_search", () => {
-  test("searches text in other encodings, and names a file that it could not search", async () => {
+  test("searches past bytes that are not UTF-8, and names a file that it could not search", async () => {
     const { t, look } = setUp();
     t.write("latin", Buffer.from("café\nTODO", "latin1"));
-    t.write("little", Buffer.from("\uFEFFTODO\r\n", "utf16le"));
-    t.write("big", Buffer.from("\uFEFFTODO\r\n", "utf16le").swap16());
     t.write("binary", "\0\nTODO");
     t.write("huge", "TODO\n".repeat(4 * 2 ** 20));
     const { llmContent } = await look("grep_search", { pattern: "^TODO$" });
     expect(llmContent.replaceAll(`${t.project}/`, "").split("\n")).toEqual([
-      "big:1:TODO",
       "latin:2:TODO",
-      "little:1:TODO",
       "[Not searched: huge is larger than 16 MiB.]",
     ]);
   });
