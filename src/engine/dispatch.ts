@@ -8,9 +8,10 @@ import type { CurrentFiring } from "./firing.ts";
 import type { FunctionStep } from "./function-hooks.ts";
 import type { Candidate } from "./hook-index.ts";
 import { merge } from "./merge.ts";
+import { stepsAfter } from "./replan.ts";
 import { capRetries, retryCounterOf } from "./retry-cap.ts";
 import type { Runner } from "./runner.ts";
-import { runSteps } from "./schedule.ts";
+import { type Replan, runSteps } from "./schedule.ts";
 import { type Hold, type Step, select, whyIrrelevant } from "./select.ts";
 
 export interface Dispatch {
@@ -45,7 +46,10 @@ export async function dispatch(request: Dispatch): Promise<Verdict> {
   for (const step of functions) if (!whyIrrelevant(step, occasion)) steps.push(step);
 
   const ending = signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline);
-  const running = runSteps(steps, { runner, firing, signal: ending }, selection?.sequential ?? false);
+  const chain: Replan | undefined = selection?.sequential
+    ? (done, rewritten) => stepsAfter(done, request, { ...occasion, fields: rewritten.fields }, holds)
+    : undefined;
+  const running = runSteps(steps, { runner, firing, signal: ending }, chain);
   for (const step of selection?.steps ?? []) {
     const warning = step.hook.background && runner.startInBackground(step, firing);
     if (warning) holds.push({ warning });

@@ -26,23 +26,28 @@ function denies({ step: { hook, rule }, answer }: Result): boolean {
   return answer.decision === "deny" || failsClosed;
 }
 
+/** Gives the rest of a chain, once the call has been rewritten. */
+export type Replan = (done: readonly Result[], firing: CurrentFiring) => readonly Step[];
+
+/** With `replan` they are a chain, in which each hook sees the last one's rewrite. */
 async function oneByOne(
   steps: readonly Step[],
   { runner, firing: first, signal }: Run,
-  chained: boolean,
+  replan?: Replan,
 ): Promise<Result[]> {
   const results: Result[] = [];
   let firing = first;
   let denied = false;
-  for (const step of steps) {
-    if (signal?.aborted) break;
+  let left = steps.toReversed();
+  for (let step = left.pop(); step && !signal?.aborted; step = left.pop()) {
     if (denied && step.protocol.serial) continue;
     const result = await runner.run(step, firing, signal);
     if (!result) continue;
     results.push(result);
     denied ||= step.protocol.serial === true && denies(result);
-    const changes = chained ? passedOn(result) : undefined;
+    const changes = replan && passedOn(result);
     if (changes) firing = firing.with(changes);
+    if (replan && changes?.tool_input) left = replan(results, firing).toReversed();
   }
   return results;
 }
@@ -71,11 +76,11 @@ async function rerunMasks(results: Result[], { runner, firing: first, signal }: 
 }
 
 /** The results come in config order, whichever hook finishes first. */
-export async function runSteps(steps: readonly Step[], run: Run, sequential: boolean): Promise<Result[]> {
+export async function runSteps(steps: readonly Step[], run: Run, chain: Replan | undefined): Promise<Result[]> {
   const { runner, firing, signal } = run;
-  if (sequential) return oneByOne(steps, run, true);
+  if (chain) return oneByOne(steps, run, chain);
   const serial = steps.filter(({ protocol }) => protocol.serial);
-  const lane = serial.length > 0 ? oneByOne(serial, run, false) : undefined;
+  const lane = serial.length > 0 ? oneByOne(serial, run) : undefined;
   const started = steps.map((step) =>
     step.protocol.serial
       ? lane?.then((all) => all.find((result) => result.step === step))

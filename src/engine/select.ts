@@ -86,8 +86,7 @@ function conditionHolds({ entry, protocol }: Candidate, { fields, catalog }: Occ
   );
 }
 
-/** Why a candidate whose matcher fits has nothing to do with this firing. */
-export function whyIrrelevant(candidate: Candidate, occasion: Occasion): string | undefined {
+function whyOutOfPlace(candidate: Candidate, occasion: Occasion): string | undefined {
   const { entry, rule } = candidate;
   const { fields, state } = occasion;
   const { owner } = entry;
@@ -98,9 +97,22 @@ export function whyIrrelevant(candidate: Candidate, occasion: Occasion): string 
   if (occasion.event === "AfterModel" && (isHook(entry) && entry.perChunk) !== (fields.partial === true)) {
     return fields.partial ? "it takes whole replies" : "it takes single chunks";
   }
-  return entry.condition === undefined || conditionHolds(candidate, occasion)
-    ? undefined
-    : `the call does not fit "${entry.condition}"`;
+  return undefined;
+}
+
+/** Why a candidate whose matcher fits has nothing to do with this firing. */
+export function whyIrrelevant(candidate: Candidate, occasion: Occasion): string | undefined {
+  const { condition } = candidate.entry;
+  const why = whyOutOfPlace(candidate, occasion);
+  if (why || condition === undefined || conditionHolds(candidate, occasion)) return why;
+  return `the call does not fit "${condition}"`;
+}
+
+/** Whether it wants a chain, and lacks only a call that fits its `if`, which a rewrite may yet bring. */
+function awaitsRewrite(candidate: Candidate, occasion: Occasion): boolean {
+  const { entry, retained } = candidate;
+  if (!isHook(entry) || !entry.sequential || whyOutOfPlace(candidate, occasion)) return false;
+  return occasion.catalog.standing().of(entry, retained).status === "active";
 }
 
 /** A hook in an agent's frontmatter is used up for one invocation only. */
@@ -177,13 +189,14 @@ export function select(matched: readonly Candidate[], occasion: Occasion): Selec
     const irrelevant = whyIrrelevant(candidate, occasion);
     if (irrelevant) {
       selection.passedOver.set(candidate.entry, irrelevant);
+      selection.sequential ||= awaitsRewrite(candidate, occasion);
       continue;
     }
     standing ??= occasion.catalog.standing();
     if (!candidate.standIn) consider(candidate, occasion, standing, selection);
     else selection.holds.push(...[standInHold(candidate, standing) ?? []].flat());
   }
-  selection.sequential = selection.steps.some(({ hook }) => hook.sequential);
+  selection.sequential ||= selection.steps.some(({ hook }) => hook.sequential);
   for (const [copy, kept] of duplicatesAmong(selection.steps))
     selection.passedOver.set(copy, `it is a duplicate of the hook at ${kept.file}:${kept.line}`);
   for (const step of selection.steps) {

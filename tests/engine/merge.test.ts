@@ -240,3 +240,20 @@ test("in DotCraft, a failure that blocks skips the later hooks, as a deny does",
   const verdict = await (await open(t)).fire("BeforeTool", shellCall("ls"));
   expect(verdict).toMatchObject({ decision: "deny", runs: [{ name: "killed" }] });
 });
+
+test.each([true, false])(
+  "in a chain, `if` is about the rewritten call (in the rewriter's group: %s)",
+  async (together) => {
+    const t = scratch();
+    const rewriter = says("rewriter", specific({ tool_input: { command: "git push" } }));
+    const guards = [quiet("listing", { if: "Bash(ls)" }), denies("pushing", { if: "Bash(git push)" }), quiet("any")];
+    const groups = together
+      ? [{ sequential: true, hooks: [rewriter, ...guards] }]
+      : [rewriter, guards[0], { sequential: true, hooks: [guards[1]] }, guards[2]];
+    configure(t, "codely", { BeforeTool: groups });
+    const session = await open(t);
+    session.on("BeforeTool", () => {}, { name: "function", if: "Bash(git *)" });
+    const verdict = await session.fire("BeforeTool", shellCall("ls"));
+    expect([verdict.decision, ran(verdict)]).toEqual(["deny", ["rewriter", "pushing", "any", "function"]]);
+  },
+);
