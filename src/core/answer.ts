@@ -23,6 +23,8 @@ export interface Answer {
   overruled?: string;
   /** Whether it blocked, even if to no effect, without asking to stop. An `asyncRewake` hook wakes the agent with the reason. */
   objection?: string;
+  /** Whether it asked to stop, even if to no effect. An `asyncRewake` hook then wakes nobody. */
+  wantsStop?: boolean;
 }
 
 type PowersOf<E extends EventName> = (typeof EVENTS)[E]["powers"][number];

@@ -50,7 +50,7 @@ export function backgroundResult(result: Result): BackgroundResult {
   const { hook, protocol } = step;
   const feedback = answer.objection ?? (protocol.answers.contextWakes ? answer.context : undefined);
   const spent = protocol.answers.wakesOnce && firing.fields.stop_hook_active === true;
-  const wakes = hook.background === "rewake" && feedback !== undefined && !spent;
+  const wakes = hook.background === "rewake" && feedback !== undefined && !spent && !answer.wantsStop;
   const wake = wakes
     ? [hook.rewakeMessage, feedback || `${labelOf(hook)} objected.`].filter(Boolean).join("\n\n")
     : undefined;

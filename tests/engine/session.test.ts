@@ -243,6 +243,17 @@ test("DotCraft's Stop hook wakes the agent with its text, but not from the turn 
   expect(session.takeBackground()).toMatchObject([{ wake: "more" }]);
 });
 
+test("DotCraft's context wakes the agent, unless the hook calls that off", async () => {
+  const t = scratch();
+  const hook = (name: string, more = {}) =>
+    says(name, { ...specific({ additionalContext: name }), ...more }, { asyncRewake: true });
+  configure(t, "dotcraft", { PostToolUse: [hook("wakes"), hook("rests", { continue: false })] });
+  const session = await open(t);
+  await session.fire("AfterTool", { ...call, tool_response: {} });
+  await session.settled();
+  expect(session.takeBackground().flatMap(({ wake }) => wake ?? [])).toEqual(["wakes"]);
+});
+
 test("a session's own fields are checked, at its start and after a change", async () => {
   const session = await open(scratch());
   expect(() => session.hooks.openSession({ fields: { cwd: 5 as never } })).toThrow(

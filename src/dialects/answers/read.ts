@@ -132,7 +132,8 @@ export function readAnswer(outcome: Outcome, exchange: Exchange, grants: Grants)
     grants,
   );
   const { reason } = objection;
-  if (!objection.stop) answer.objection = reason ?? "";
+  if (objection.stop) answer.wantsStop = true;
+  else answer.objection = reason ?? "";
   if (effect === "feedback")
     return {
       ...answer,
