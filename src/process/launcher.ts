@@ -4,7 +4,8 @@ import { dismissReaper } from "./groups.ts";
 import { ABORTED, type ProcessResult, runInSlot } from "./run.ts";
 import { CORES } from "./slots.ts";
 import { Pool, type Seat } from "./standby/pool.ts";
-import { type Command, HAS_FAST_PATHS } from "./standby/route.ts";
+import { type Command, HAS_FAST_PATHS, type Route, routeOf } from "./standby/route.ts";
+import { Standby } from "./standby/standby.ts";
 
 export interface KeyedCommand extends Command {
   /** Equal for commands that are equal in everything, the environment included. */
@@ -16,6 +17,16 @@ export interface KeyedCommand extends Command {
 /** A lull is this long without a run starting or ending; longer if one is still going. */
 const LULL_MS: number = 10;
 const BUSY_LULL_MS: number = 250;
+
+/** More input than this may not fit into a socket at once. */
+const LONG_INPUT: number = 32 * 1024;
+
+/** A Node script that has touched `process.stdin` gets EAGAIN from `readFileSync(0)` if input is still to come. The gate prevents that. */
+function gatedForLongInput(command: Command, route: Route | undefined, { stdin = "" }: Job): Standby | undefined {
+  if (stdin.length < LONG_INPUT || !HAS_FAST_PATHS) return undefined;
+  const { gated } = route ?? routeOf(command);
+  return gated?.gate.talks ? new Standby(gated) : undefined;
+}
 
 export class Launcher {
   readonly #pool: Pool | undefined;
@@ -39,11 +50,12 @@ export class Launcher {
     const result = await runInSlot(job.signal, async () => {
       if (this.#closed) return ABORTED;
       const seat = this.#pool?.seat(command.key, command);
-      const standby = seat && this.#pool?.take(seat);
+      const waiting = seat && this.#pool?.take(seat);
+      const standby = waiting ?? gatedForLongInput(command, seat?.route, job);
       const served = standby && this.#track(standby.child, standby.run(job));
       if (seat) this.#planNext(seat, command);
       const finished = served && (await served);
-      warm = finished !== undefined;
+      warm = waiting !== undefined && finished !== undefined;
       if (finished) return finished;
       if (this.#closed || job.signal?.aborted) return ABORTED;
       const child = new Child(seat?.route.cold ?? command.invocation);

@@ -222,6 +222,17 @@ test("Node: a standby gives a large event whole to a script that has touched pro
   expect(await run("node g.mjs", { json })).toMatchObject({ warm: true, stdout: `${json.length}\n` });
 });
 
+test.each([
+  'import "node:process"; import fs from "node:fs"; console.log(fs.readFileSync(0, "utf8").length)',
+  'import fs from "node:fs"; console.log(fs.readFileSync(process.stdin.fd, "utf8").length)',
+  'let length = 0; for await (const chunk of process.stdin.setEncoding("utf8")) length += chunk.length; console.log(length)',
+])("Node: so does a cold run of %s", async (script) => {
+  const t = scratch();
+  t.write("g.mjs", script);
+  const json = BIG.repeat(8);
+  expect(await handlerIn(t).run("node g.mjs", { json })).toMatchObject({ warm: false, stdout: `${json.length}\n` });
+});
+
 describe("shell", () => {
   test.each([
     ["bash g.sh a", BASH_VIEW],

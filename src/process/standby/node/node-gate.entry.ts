@@ -4,7 +4,7 @@ import Module from "node:module";
 import { CONTROL_FD, GO, STALE } from "../control.ts";
 import { reportExitEarly } from "./early-exit.ts";
 import { rehearse } from "./rehearsal.ts";
-import { createStdio } from "./stdio.ts";
+import { createStdio, keepStdinBlocking } from "./stdio.ts";
 import { Survey } from "./survey.ts";
 
 /** These call `Module.runMain` for the script, so replacing it holds the script back while the event loop turns. */
@@ -73,6 +73,8 @@ process.execArgv.splice(0, 2);
 // A Worker loads this file again, with the variable gone.
 if (process.env.HOOKRAIL_GATE) {
   delete process.env.HOOKRAIL_GATE;
-  if (hearsGo()) reportExitEarly();
-  else prepareAndWait();
+  if (hearsGo()) {
+    keepStdinBlocking();
+    reportExitEarly();
+  } else prepareAndWait();
 }

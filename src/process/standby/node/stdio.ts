@@ -34,6 +34,20 @@ function hideUntilUsed(name: Name, stream: Pipe): void {
   });
 }
 
+/** The same for stdin alone, where there is no time to create it ahead. */
+export function keepStdinBlocking(): void {
+  const original = Object.getOwnPropertyDescriptor(process, "stdin") ?? {};
+  Object.defineProperty(process, "stdin", {
+    get() {
+      Object.defineProperty(process, "stdin", original);
+      const stream = process.stdin as Pipe;
+      stream._handle?.setBlocking(true);
+      unblockOnRead(stream);
+      return stream;
+    },
+  });
+}
+
 function unblockOnRead({ _handle: handle }: Pipe): void {
   if (!handle) return;
   const { readStart } = handle;
