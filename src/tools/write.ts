@@ -18,7 +18,7 @@ async function save(path: string, content: string): Promise<ToolResult> {
   await mkdir(dirname(path), { recursive: true });
   // A rename would replace a read-only file.
   if (before) await access(path, constants.W_OK);
-  writeWhole(path, content, { fsync: false });
+  writeWhole(path, content, { flush: false });
   const summary = `${before ? "Modified" : "Created"} ${path}`;
   return {
     llmContent: summary,

@@ -106,7 +106,7 @@ export class TrustStore {
       mkdirSync(this.dir, { recursive: true, mode: 0o700 });
       writeWhole(join(this.dir, name), `${JSON.stringify({ version: TRUST_VERSION, ...record }, null, 2)}\n`, {
         mode: 0o600,
-        fsync: false,
+        flush: false,
       });
     });
   }
