@@ -37,6 +37,7 @@ export default [
     name: "HTTP hook, against a bare keep-alive request",
     modes: { paced: { floor: 1.5 }, burst: {} },
     asMultiple: true,
+    scale: 3,
     async setUp(place) {
       const server = spawn(process.execPath, ["guards/service.mjs"], { cwd: place.project, env: place.env });
       place.onEnd(() => server.kill());

@@ -41,7 +41,7 @@ export class CurrentFiring implements Firing {
   readonly tools: ToolNames;
   readonly #catalog: Catalog;
   #toolUseId: string | undefined;
-  #hostEnv: Environment | undefined;
+  #snapshot: Environment | undefined;
   #messages: Map<string, Message> | undefined;
 
   constructor(event: EventName, fields: Firing["fields"], catalog: Catalog) {
@@ -60,8 +60,12 @@ export class CurrentFiring implements Firing {
   }
 
   get hostEnv(): Environment {
-    this.#hostEnv ??= snapshotOf(this.#catalog.env);
-    return this.#hostEnv;
+    return this.#catalog.env;
+  }
+
+  get envSnapshot(): Environment {
+    this.#snapshot ??= snapshotOf(this.hostEnv);
+    return this.#snapshot;
   }
 
   /** The event as a later hook of a chain sees it. */

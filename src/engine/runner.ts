@@ -4,6 +4,7 @@ import type { Answer } from "../core/answer.ts";
 import { messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import { failed, type Outcome } from "../core/outcome.ts";
+import type { Environment } from "../core/places.ts";
 import type { Warning } from "../core/verdict.ts";
 import { readAnswer } from "../dialects/answers/read.ts";
 import type { Grant } from "../dialects/protocol.ts";
@@ -23,10 +24,15 @@ import { SessionState } from "./session-state.ts";
 
 /** A background hook decides nothing. Its block is read only so that it can wake the agent. */
 const BACKGROUND_GRANTS: readonly Grant[] = ["deny", "context"];
+const NO_VARIABLES: Environment = Object.freeze({});
 const NO_OPINION: Answer = Object.freeze({ decision: "continue" });
 
 export function launchOf({ hook, protocol, policy, fingerprint }: Step, firing: CurrentFiring): Launch {
-  const env = environmentFor(hook, firing.hostEnv, policy.redaction, protocol.variables(firing.fields));
+  // Reading the host's environment is slow, and an HTTP hook can use only the variables that it lists.
+  const usesNone = hook.handler.type === "http" && hook.allowedEnvVars.length === 0;
+  const env = usesNone
+    ? NO_VARIABLES
+    : environmentFor(hook, firing.envSnapshot, policy.redaction, protocol.variables(firing.fields));
   return { hook, projectDir: firing.projectDir, cwd: firing.fields.cwd, env, fingerprint };
 }
 

@@ -26,7 +26,9 @@ export function createHandler(_options: HandlerOptions, network: Network = SYSTE
     if ("refusal" in target) return failed("refused", `was refused: ${target.refusal}`);
 
     const agent = connections.agentFor(target.request.protocol === "https:", call.http.allowPrivateNetwork);
-    const post = new Post({ ...target.request, agent }, Buffer.from(call.json));
+    const body = Buffer.from(call.json);
+    const headers = [...target.request.headers, "content-length", String(body.length)];
+    const post = new Post({ ...target.request, agent, headers }, body);
     const timer = setTimeout(() => post.end(timedOut(hook.timeoutMs)), hook.timeoutMs);
     const onAbort = (): void => post.end(aborted());
     signal?.addEventListener("abort", onAbort);

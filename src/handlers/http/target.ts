@@ -8,7 +8,9 @@ import { matchesUrl } from "./allow-list.ts";
 import { SENDER_HEADER, SENDER_ID } from "./sender.ts";
 
 export type TargetSource = Pick<HandlerCall<HttpSpec>, "hook" | "env" | "http">;
-export type Target = { request: RequestOptions } | { refusal: string };
+/** Its headers are names and values in turn, which Node sends with less work than an object, and without adding a Host. */
+export type Request = RequestOptions & { headers: readonly string[] };
+export type Target = { request: Request } | { refusal: string };
 
 const VARIABLE: RegExp = /\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))/g;
 const CONTROLS: RegExp = /[^\P{Cc}\t]/gu;
@@ -37,19 +39,20 @@ function loginOf({ username, password }: URL): Record<string, string> {
   return { authorization: `Basic ${btoa(bytes)}` };
 }
 
-function headersOf(source: TargetSource, url: URL): Record<string, string> {
+function headersOf(source: TargetSource, url: URL): string[] {
   const own = Object.entries(source.hook.handler.headers)
     .filter(([name]) => !FRAMING_HEADERS.test(name))
     // Node sends each character of a header as one byte.
-    .map(([name, value]) => [name, Buffer.from(fillIn(value, source)).toString("latin1")]);
-  return {
+    .map(([name, value]): [string, string] => [name, Buffer.from(fillIn(value, source)).toString("latin1")]);
+  const ours = Object.entries({
+    host: url.host,
     "content-type": "application/json",
     // Web firewalls commonly refuse a request without one.
     "user-agent": "hookrail",
     [SENDER_HEADER]: SENDER_ID,
     ...loginOf(url),
-    ...Object.fromEntries(own),
-  };
+  });
+  return [...new Map([...ours, ...own].map((header) => [header[0].toLowerCase(), header])).values()].flat();
 }
 
 export function targetOf(source: TargetSource): Target {

@@ -196,3 +196,16 @@ test("a password in the URL is sent, with or without escapes", async () => {
   await poster()(server.url.replace("//", "//me:50%off%40%ab@"));
   expect(server.requests[0].headers.authorization).toBe(`Basic ${btoa("me:50%off@\xab")}`);
 });
+
+test("a hook's header replaces ours in any letter case, and the request names its host and length", async () => {
+  const server = await loopback((_request, response) => ({
+    names: response.req.rawHeaders.filter((_, at) => at % 2 === 0),
+  }));
+  const { body }: any = await poster()(server.url, { headers: { "User-Agent": "mine" } });
+  expect(JSON.parse(body).names.filter((name: string) => /user-agent/i.test(name))).toEqual(["User-Agent"]);
+  expect(server.requests[0].headers).toMatchObject({
+    "user-agent": "mine",
+    host: `127.0.0.1:${server.port}`,
+    "content-length": expect.stringMatching(/^[1-9]/),
+  });
+});

@@ -69,7 +69,7 @@ test("only listed variables are filled in, once, and where the dialect says", ()
   const granted = { env: { A: "1$C", b: "2", C: "3" }, hook: { allowedEnvVars: ["A", "b", "constructor"] } };
   const sent = (interpolation: string, rest = {}) => {
     const { request } = target("https://a.test/$b", { headers, interpolation }, { ...granted, ...rest });
-    return [request.path, request.headers.X];
+    return [request.path, request.headers[request.headers.indexOf("X") + 1]];
   };
   expect(sent("url-and-headers")).toEqual(["/2", "1$C|2||"]);
   expect(sent("headers")).toEqual(["/$b", "1$C|2||"]);
