@@ -13,6 +13,11 @@ export function asText(value: unknown): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value : undefined;
 }
 
+/** A keyword, however it was spaced or capitalised. */
+export function asWord(value: unknown): string | undefined {
+  return asText(value)?.trim().toLowerCase();
+}
+
 /** Undefined for text that is not JSON. */
 export function tryParseJson(text: string): unknown {
   try {

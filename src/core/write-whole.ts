@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, chownSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "./errors.ts";
-import { statOf } from "./stat.ts";
+import { statOf } from "./files.ts";
 
 interface WriteOptions {
   /** Default: as it was. */

@@ -1,10 +1,9 @@
 // Writes down what the user has agreed to.
-import { readFileSync } from "node:fs";
 import type { SettingsFile } from "../config/settings-file.ts";
+import { smallText } from "../core/files.ts";
 import { type Entry, isHook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import { maskSecrets } from "../core/secrets.ts";
-import { statOf } from "../core/stat.ts";
 import { coveredFiles } from "../trust/fingerprint.ts";
 import {
   type CoveredFile,
@@ -18,22 +17,16 @@ import type { Catalog } from "./catalog.ts";
 
 const LARGEST_KEPT_SCRIPT: number = 64 * 1024;
 
-function smallText(path: string): string | undefined {
-  const stats = statOf(path);
-  if (!stats?.isFile() || stats.size > LARGEST_KEPT_SCRIPT) return undefined;
-  try {
-    const text = readFileSync(path, "utf8");
-    return text.includes("\0") ? undefined : maskSecrets(text);
-  } catch {
-    return undefined;
-  }
+function keptText(path: string): string | undefined {
+  const text = smallText(path, LARGEST_KEPT_SCRIPT);
+  return text === undefined || text.includes("\0") ? undefined : maskSecrets(text);
 }
 
 /** An entry as it is at this moment. Trusting the record trusts that, whatever changes afterwards. */
 export function recordFor(entry: Entry, { projectDir, env }: Catalog, fingerprint: string): HookRecord {
   const { name, named, dialect, protocol, vendorEvent, matcher, condition, owner, written } = entry;
   const files = coveredFiles(entry, projectDir, env).map(
-    ({ path, digest }): CoveredFile => ({ path: storedPath(projectDir, path), digest, text: smallText(path) }),
+    ({ path, digest }): CoveredFile => ({ path: storedPath(projectDir, path), digest, text: keptText(path) }),
   );
   const event = isHook(entry) && !entry.switchedOff ? entry.event : undefined;
   const identity = {

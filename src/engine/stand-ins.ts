@@ -1,9 +1,9 @@
 // A trusted guard whose definition has changed, or whose file is damaged, does not run. Its stand-in still matches its calls.
 import { resolve } from "node:path";
 import { isDamaged, type SettingsFile } from "../config/settings-file.ts";
+import { statOf } from "../core/files.ts";
 import { groupBy } from "../core/group-by.ts";
 import { type Entry, isHook } from "../core/hook.ts";
-import { statOf } from "../core/stat.ts";
 import { PROTOCOLS } from "../dialects/index.ts";
 import { sameDefinition } from "../trust/lineage.ts";
 import type { HookRecord } from "../trust/records.ts";

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { withAncestors } from "../core/ancestors.ts";
 import { compileShellGlob } from "../core/glob.ts";
 import { isInside, stateDir } from "../core/places.ts";
 import type { Hooks } from "../engine/api.ts";
 import { coveredFiles } from "../trust/fingerprint.ts";
-import { withAncestors } from "./ancestors.ts";
 import type { Touch } from "./shell-effects.ts";
 
 const MAX_PATH_LENGTH: number = 4096;

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Layer } from "../config/policy.ts";
 import { digestOf } from "../core/digest.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
@@ -93,7 +94,7 @@ export class SessionLog {
     const id = randomUUID();
     const until = Date.now() + timeoutMs + CLAIM_SLACK_MS;
     if (this.append([{ kind: "claimed", id, key, pid: process.pid, until }]) === undefined)
-      while (!signal?.aborted && this.#mustWait(key, id)) await new Promise((wake) => setTimeout(wake, CLAIM_POLL_MS));
+      while (!signal?.aborted && this.#mustWait(key, id)) await sleep(CLAIM_POLL_MS);
     return () => void this.append([{ kind: "released", id }]);
   }
 

@@ -1,6 +1,6 @@
-import { accessSync, constants } from "node:fs";
+import { constants } from "node:fs";
 import { delimiter, isAbsolute, sep } from "node:path";
-import { statOf } from "../core/stat.ts";
+import { allows, statOf } from "../core/files.ts";
 
 /** Unlike `path.resolve`, leaves `..` to the system, which follows symbolic links first. */
 export function pathFrom(cwd: string, path: string): string {
@@ -19,15 +19,6 @@ export function findProgram(
   return places.find((place) => {
     const path = pathFrom(cwd, place);
     consulted.push(path);
-    return statOf(path)?.isFile() && isExecutable(path);
+    return statOf(path)?.isFile() && allows(path, constants.X_OK);
   });
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

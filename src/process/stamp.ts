@@ -1,5 +1,4 @@
-import { dirname } from "node:path";
-import { statOf } from "../core/stat.ts";
+import { statOf } from "../core/files.ts";
 
 /** Changes when one of these appears, goes, or is written to; for a folder, when its entries change. */
 export function stampOf(paths: Iterable<string>): string {
@@ -9,9 +8,4 @@ export function stampOf(paths: Iterable<string>): string {
     stamp += file ? ` ${file.ino}:${file.ctimeMs}:${file.size}` : " -";
   }
   return stamp;
-}
-
-/** The folder itself, and each one above it. */
-export function foldersUpFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }

@@ -2,11 +2,11 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { digestOf } from "../core/digest.ts";
+import { statOf } from "../core/files.ts";
 import { expandGlob } from "../core/glob.ts";
 import { asObject, type JsonObject, tryParseJson } from "../core/json.ts";
 import { MAX_SETTINGS_BYTES } from "../core/limits.ts";
 import { isInside } from "../core/places.ts";
-import { statOf } from "../core/stat.ts";
 import { type Target, targetsOf } from "../shell/scripts.ts";
 import type { Variables } from "../shell/words.ts";
 import { fileDigest, MISSING } from "./file-digest.ts";

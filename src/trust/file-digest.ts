@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { digestOf } from "../core/digest.ts";
-import { statOf } from "../core/stat.ts";
+import { statOf } from "../core/files.ts";
 import { hasSettled } from "./settling.ts";
 
 /** The digest of a path where there is no file. */

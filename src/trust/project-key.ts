@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { statOf } from "../core/stat.ts";
+import { statOf } from "../core/files.ts";
 
 const pathIn = (file: string): string =>
   realpathSync.native(

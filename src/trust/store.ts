@@ -5,9 +5,9 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { digestOf } from "../core/digest.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
+import { statOf } from "../core/files.ts";
 import { tryParseJson } from "../core/json.ts";
 import { type Environment, stateDir } from "../core/places.ts";
-import { statOf } from "../core/stat.ts";
 import { writeWhole } from "../core/write-whole.ts";
 import { trustedPathOf } from "./project-key.ts";
 import {

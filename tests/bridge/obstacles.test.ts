@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ROOT, type Scratch, scratch } from "../support/scratch.ts";
+import { onFullDisk } from "../support/full-disk.ts";
+import { BIN, type Scratch, scratch } from "../support/scratch.ts";
 import { install } from "./support.ts";
 
 const CLAUDE = ".claude/settings.json";
@@ -54,16 +54,7 @@ test("a disk that fills up in the middle of a write leaves the settings as they 
   const box = scratch();
   const settings = JSON.stringify({ note: "word ".repeat(20_000) });
   box.write(CLAUDE, settings);
-  const args = [
-    "-c",
-    'ulimit -f 32; exec "$@"',
-    "sh",
-    process.execPath,
-    `${ROOT}/dist/bin/hookrail.cjs`,
-    "install",
-    "claude",
-  ];
-  const { status, stderr } = spawnSync("sh", args, { cwd: box.project, env: box.env, encoding: "utf8" });
+  const { status, stderr } = onFullDisk(box, 32, [BIN, "install", "claude"]);
   expect({ status, stderr }).toEqual({
     status: 1,
     stderr: expect.stringMatching(/^[^\n]*settings\.json[^\n]*EFBIG[^\n]*\n$/),

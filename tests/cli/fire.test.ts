@@ -1,9 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { onFullDisk } from "../support/full-disk.ts";
 import { codes, configure, denies, quiet, ran, says, specific } from "../support/hooks.ts";
-import { command, ROOT, type Scratch, scratch, shellCall } from "../support/scratch.ts";
+import { BIN, command, type Scratch, scratch, shellCall } from "../support/scratch.ts";
 
 const call = shellCall("ls");
 const inSession = { ...call, session_id: "s" };
@@ -128,17 +128,8 @@ test("a state folder that cannot be written leaves verdicts as they are, and say
 test("a disk that takes no more bytes leaves verdicts as they are, even while trust is being saved", () => {
   const t = scratch();
   configure(t, "codely", { BeforeTool: denies("guard") });
-  const args = [
-    "-c",
-    'ulimit -f 0; exec "$@"',
-    "sh",
-    process.execPath,
-    `${ROOT}/dist/bin/hookrail.cjs`,
-    "fire",
-    "BeforeTool",
-  ];
-  const env = { ...t.env, HOOKRAIL_TRUST_ALL_HOOKS: "1" };
-  const ended = spawnSync("sh", args, { cwd: t.project, env, input: JSON.stringify(inSession), encoding: "utf8" });
+  const env = { HOOKRAIL_TRUST_ALL_HOOKS: "1" };
+  const ended = onFullDisk(t, 0, [BIN, "fire", "BeforeTool"], { env, input: JSON.stringify(inSession) });
   expect(ended).toMatchObject({ status: 2, stderr: expect.stringMatching(/guard\n$/) });
 });
 

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { builtInTools, readOnlyTools, type Tool } from "../../src/tools/index.ts";
 import { MAX_RESULT_CHARACTERS } from "../../src/tools/tool.ts";
+import { onFullDisk } from "../support/full-disk.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
 
 const caller = (tools: Tool[]) => (name: string, args: unknown, signal?: AbortSignal) =>
@@ -208,8 +209,10 @@ test("a write that the disk refuses leaves the old content", () => {
   const script = `const { builtInTools } = await import(${JSON.stringify(`${ROOT}/dist/lib/tools/index.js`)});
     const write = builtInTools({ projectDir: ".", env: {} }).find(({ name }) => name === "write_file");
     console.log((await write.run({ file_path: "notes.txt", content: "new".repeat(9999) })).error.message);`;
-  const args = ["-c", 'ulimit -f 1; exec "$0" --input-type=module -e "$1"', process.execPath, script];
-  expect(execFileSync("sh", args, { cwd: t.project, env: t.env, encoding: "utf8" })).toContain("EFBIG");
+  expect(onFullDisk(t, 1, ["--input-type=module", "-e", script])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("EFBIG"),
+  });
   expect([readdirSync(t.project).filter((name) => name.startsWith("notes")), t.read("notes.txt")]).toEqual([
     ["notes.txt"],
     "old",

@@ -1,7 +1,9 @@
 // Reasons to change no file at all, looked for before the first is written.
-import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+
+import { constants, existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { allows, statOf } from "../../core/files.ts";
 import { HOST_NAMES, HOSTS, type HostName } from "../../dialects/hosts/index.ts";
 import type { Catalog } from "../../engine/catalog.ts";
 import { INSTALL_SCOPES, type InstallScope, type Site, settingsFileOf } from "../layout.ts";
@@ -14,12 +16,7 @@ function refuse(problem: string): never {
 
 /** The mode is read too, as root may write to anything. */
 function isWritable(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return (statSync(path).mode & 0o222) !== 0;
-  } catch {
-    return false;
-  }
+  return allows(path, constants.W_OK) && ((statOf(path)?.mode ?? 0) & 0o222) !== 0;
 }
 
 /** The real path of a file or, if it has yet to be made, of the nearest folder above it. */

@@ -1,6 +1,6 @@
 // What a JSON answer decides, in the forms of every dialect.
 import type { EventName } from "../../core/events.ts";
-import { asObject, asText, type JsonObject } from "../../core/json.ts";
+import { asObject, asText, asWord, type JsonObject } from "../../core/json.ts";
 import type { AnswerStyle } from "../protocol.ts";
 
 export interface Objection {
@@ -24,8 +24,6 @@ export function behaviourOf(said: JsonObject): JsonObject {
   return asObject(specificOf(said).decision) ?? asObject(said.decision) ?? {};
 }
 
-const wordOf = (value: unknown): string | undefined => asText(value)?.trim().toLowerCase();
-
 function decisionWords(said: JsonObject): string[] {
   const specific = specificOf(said);
   const values = [
@@ -35,7 +33,7 @@ function decisionWords(said: JsonObject): string[] {
     specific.decision,
     behaviourOf(said).behavior,
   ];
-  return values.flatMap((value) => wordOf(value) ?? []);
+  return values.flatMap((value) => asWord(value) ?? []);
 }
 
 export function reasonOf(said: JsonObject): string | undefined {

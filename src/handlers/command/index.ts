@@ -1,8 +1,8 @@
 import { codeOf, messageOf } from "../../core/errors.ts";
+import { statOf } from "../../core/files.ts";
 import type { CommandSpec } from "../../core/hook.ts";
 import { inMib, MAX_OUTPUT_BYTES } from "../../core/limits.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
-import { statOf } from "../../core/stat.ts";
 import type { Finished } from "../../process/child.ts";
 import { Launcher } from "../../process/launcher.ts";
 import { aborted, timedOut } from "../deadline.ts";

@@ -1,6 +1,6 @@
 // Python, uv, Perl, dash and others exit 2 for a script that is not there, which would read as a deny.
 import { basename } from "node:path";
-import { statOf } from "../../core/stat.ts";
+import { statOf } from "../../core/files.ts";
 import { pathFrom } from "../../process/find-program.ts";
 import { readCommandLine } from "../../shell/commands.ts";
 import type { SimpleCommand } from "../../shell/simple-command.ts";

@@ -1,8 +1,8 @@
 // Turns a command hook into the process that runs it.
 import { isAbsolute, resolve } from "node:path";
+import { statOf } from "../../core/files.ts";
 import type { CommandSpec } from "../../core/hook.ts";
 import type { Environment } from "../../core/places.ts";
-import { statOf } from "../../core/stat.ts";
 import type { Invocation } from "../../process/child.ts";
 import { pathFrom } from "../../process/find-program.ts";
 import { IS_WINDOWS } from "../../process/groups.ts";

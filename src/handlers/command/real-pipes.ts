@@ -1,7 +1,6 @@
 // Node gives a child sockets for stdio, and Linux cannot open a socket as /dev/stdin. A guard that reads its event
 // that way, as it can on macOS and under DotCraft, would see nothing and pass everything. It gets real pipes instead.
-import { readFileSync } from "node:fs";
-import { statOf } from "../../core/stat.ts";
+import { smallText } from "../../core/files.ts";
 import type { Invocation } from "../../process/child.ts";
 import { findProgram } from "../../process/find-program.ts";
 
@@ -17,7 +16,7 @@ const REDIRECTS: readonly [RegExp, string][] = [
 
 /** The command's arguments and the text of its scripts. */
 export function codeOfCommand({ args }: Invocation, scripts: readonly string[]): string {
-  return [...args, ...scripts.map(textOf)].join("\n");
+  return [...args, ...scripts.map((script) => smallText(script, MAX_SCRIPT_BYTES) ?? "")].join("\n");
 }
 
 /** Undefined unless the code names such a path. */
@@ -33,13 +32,4 @@ export function withRealPipes(invocation: Invocation, code: string): Invocation 
     env,
     cwd,
   };
-}
-
-function textOf(script: string): string {
-  const file = statOf(script);
-  try {
-    return file?.isFile() && file.size <= MAX_SCRIPT_BYTES ? readFileSync(script, "utf8") : "";
-  } catch {
-    return "";
-  }
 }

@@ -1,5 +1,5 @@
+import { statOf } from "../../core/files.ts";
 import { failed } from "../../core/outcome.ts";
-import { statOf } from "../../core/stat.ts";
 import type { ModuleOutcome } from "./messages.ts";
 
 /** Changes whenever the file does. Undefined if there is no such file. */

@@ -1,5 +1,5 @@
 // What a model answered.
-import { asObject, asText, tryParseJson, withoutUndefined } from "../../core/json.ts";
+import { asObject, asText, asWord, tryParseJson, withoutUndefined } from "../../core/json.ts";
 import { failed, type Outcome } from "../../core/outcome.ts";
 import { excerpt } from "../../core/text.ts";
 
@@ -15,16 +15,14 @@ const DECISIONS: ReadonlyMap<unknown, boolean> = new Map([
   ["ask", false],
 ]);
 
-const wordOf = (value: unknown): string | undefined => asText(value)?.trim().toLowerCase();
-
 function parse(text: string): Judgement | undefined {
   const reply = asObject(tryParseJson(text));
   if (!reply) return undefined;
   const specific = asObject(reply.hookSpecificOutput) ?? {};
   const decisions = [reply.decision, reply.permissionDecision, specific.permissionDecision];
   const votes = [
-    wordOf(reply.ok) === "false" ? false : reply.ok,
-    ...decisions.map((decision) => DECISIONS.get(wordOf(decision))),
+    asWord(reply.ok) === "false" ? false : reply.ok,
+    ...decisions.map((decision) => DECISIONS.get(asWord(decision))),
   ].filter((vote) => typeof vote === "boolean");
   if (votes.length === 0) return undefined;
   return withoutUndefined({

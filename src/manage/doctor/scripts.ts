@@ -1,9 +1,9 @@
 // Whether the files that a hook runs are there, and can be started.
-import { accessSync, constants, readFileSync } from "node:fs";
+import { constants } from "node:fs";
 import { relative } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { allows, smallText, statOf } from "../../core/files.ts";
 import { isInside } from "../../core/places.ts";
-import { statOf } from "../../core/stat.ts";
 import { entryFiles } from "../../trust/covered-files.ts";
 import { hookTargets } from "../../trust/hook-targets.ts";
 import { error, type Patient, warning } from "./finding.ts";
@@ -21,19 +21,8 @@ export interface ScriptFile {
 
 const LARGEST_SCRIPT_BYTES: number = 1024 * 1024;
 
-function allows(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function textOf(path: string): string {
-  const stats = statOf(path);
-  const readable = stats?.isFile() && stats.size <= LARGEST_SCRIPT_BYTES && allows(path, constants.R_OK);
-  const text = readable ? readFileSync(path, "utf8") : "";
+  const text = smallText(path, LARGEST_SCRIPT_BYTES) ?? "";
   return text.includes("\0") ? "" : text;
 }
 

@@ -1,9 +1,10 @@
 // For each interpreter: when it can be started ahead, and how it is made to wait before any of the hook's code.
+
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { withAncestors } from "../../core/ancestors.ts";
 import { runtimeFile } from "../../core/places.ts";
 import type { Invocation } from "../child.ts";
-import { foldersUpFrom } from "../stamp.ts";
 import { CONTROL_FD } from "./control.ts";
 
 export interface Gate {
@@ -39,7 +40,7 @@ const node: Gate = {
       return undefined;
     const gate = gateFile("node-gate.cjs", consulted);
     // To resolve --require, Node reads and remembers the package.json that governs the working directory.
-    for (const dir of foldersUpFrom(cwd)) {
+    for (const dir of withAncestors(cwd)) {
       consulted.push(join(dir, "package.json"));
       if (existsSync(join(dir, "package.json"))) break;
     }

@@ -1,7 +1,7 @@
 // The quickest way to start a command that gives the same result as starting it plainly.
 import { openSync, readSync } from "node:fs";
 import { basename } from "node:path";
-import { statOf } from "../../core/stat.ts";
+import { statOf } from "../../core/files.ts";
 import type { Invocation } from "../child.ts";
 import { findProgram } from "../find-program.ts";
 import { stampOf } from "../stamp.ts";

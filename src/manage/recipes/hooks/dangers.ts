@@ -1,10 +1,10 @@
 // The built-in rules of the dangerous-commands recipe.
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { withAncestors } from "../../../core/ancestors.ts";
 import { compileShellGlob } from "../../../core/glob.ts";
 import { isInside } from "../../../core/places.ts";
 import type { Folders } from "../../../engine/conditions/rule.ts";
-import { withAncestors } from "../../../lifecycle/ancestors.ts";
 import { gitArguments } from "../../../shell/git.ts";
 import { interpreterOf } from "../../../shell/interpreters.ts";
 import { hasOption, isAmong, optionValues, readArguments, readMixedArguments } from "../../../shell/options.ts";

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { digestOf } from "../../../core/digest.ts";
+import { statOf } from "../../../core/files.ts";
 import { stateDir } from "../../../core/places.ts";
-import { statOf } from "../../../core/stat.ts";
 import type { HookHandlers } from "../../../handlers/module/define.ts";
 import { runCommand } from "./run-command.ts";
 import { checkOptions, foldersOf } from "./shared.ts";

@@ -17,34 +17,32 @@ export function createStdio(): () => void {
   };
 }
 
-function hideUntilUsed(name: Name, stream: Pipe): void {
+function onFirstUse(name: Name, act: (stream: Pipe) => void): void {
   const original = Object.getOwnPropertyDescriptor(process, name) ?? {};
-  const setUsed = (used: boolean): void => {
-    if (used && name === "stdin") unblockOnRead(stream);
-    else stream._handle?.setBlocking(!used);
-    stream._handle?.[used ? "ref" : "unref"]();
-  };
-  setUsed(false);
   Object.defineProperty(process, name, {
     get() {
       Object.defineProperty(process, name, original);
-      setUsed(true);
-      return stream;
+      act(process[name] as Pipe);
+      return process[name];
     },
+  });
+}
+
+function hideUntilUsed(name: Name, stream: Pipe): void {
+  stream._handle?.setBlocking(true);
+  stream._handle?.unref();
+  onFirstUse(name, () => {
+    if (name === "stdin") unblockOnRead(stream);
+    else stream._handle?.setBlocking(false);
+    stream._handle?.ref();
   });
 }
 
 /** The same for stdin alone, where there is no time to create it ahead. */
 export function keepStdinBlocking(): void {
-  const original = Object.getOwnPropertyDescriptor(process, "stdin") ?? {};
-  Object.defineProperty(process, "stdin", {
-    get() {
-      Object.defineProperty(process, "stdin", original);
-      const stream = process.stdin as Pipe;
-      stream._handle?.setBlocking(true);
-      unblockOnRead(stream);
-      return stream;
-    },
+  onFirstUse("stdin", (stream) => {
+    stream._handle?.setBlocking(true);
+    unblockOnRead(stream);
   });
 }
 

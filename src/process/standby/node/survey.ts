@@ -1,9 +1,11 @@
 // Reads a script and what it seems to import, without running any of it. A wrong guess only wastes time.
+
 import { readFileSync, realpathSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { statOf } from "../../../core/stat.ts";
-import { foldersUpFrom, stampOf } from "../../stamp.ts";
+import { withAncestors } from "../../../core/ancestors.ts";
+import { statOf } from "../../../core/files.ts";
+import { stampOf } from "../../stamp.ts";
 
 const IMPORT: RegExp = /\b(?:require\(|import\(?|from) ?["']([\w@.][^"'\s]*)["']/g;
 /** Bounds the memory that compiling ahead takes. */
@@ -68,7 +70,7 @@ export class Survey {
   }
 
   #consultScope(file: string): void {
-    for (const folder of foldersUpFrom(dirname(file))) {
+    for (const folder of withAncestors(dirname(file))) {
       const manifest = join(folder, "package.json");
       this.#consult(manifest);
       if (statOf(manifest)) return;
