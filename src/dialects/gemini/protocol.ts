@@ -1,6 +1,5 @@
 import { type EventName, isToolEvent } from "../../core/events.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { timestampOf } from "../../core/timestamp.ts";
 import { onTarget, regexPattern } from "../common/matchers.ts";
 import { asLlmContent, basePayload, viewOfCall } from "../common/payload.ts";
 import type { EventRule, Firing, Grant, Protocol } from "../protocol.ts";
@@ -16,7 +15,7 @@ export function rulesByOurNames(grants: Partial<Record<EventName, readonly Grant
 export function geminiFamilyPayload(firing: Firing, vendorEvent: string): JsonObject {
   const call = viewOfCall("gemini", firing);
   const payload = basePayload("gemini", firing, vendorEvent, call);
-  payload.timestamp = timestampOf(Date.now());
+  payload.timestamp = new Date().toISOString();
   if (call) Object.assign(payload, { mcp_context: call.mcp, tool_response: asLlmContent(payload.tool_response) });
   if (firing.event === "AfterAgent") payload.prompt ??= "";
   if (firing.event === "Notification") payload.details ??= {};

@@ -1,6 +1,5 @@
 import type { EventName } from "../../core/events.ts";
 import { asObject, asText, type JsonObject } from "../../core/json.ts";
-import { timestampOf } from "../../core/timestamp.ts";
 import { isFailedResponse, responseText } from "../../core/tool-response.ts";
 import { absolutePath, asLlmContent, basePayload, batchCalls, viewOfCall } from "../common/payload.ts";
 import type { Firing } from "../protocol.ts";
@@ -75,7 +74,7 @@ const SHAPERS: Partial<Record<EventName, Shaper>> = {
 
 export function qwenPayload(firing: Firing, vendorEvent: string): JsonObject {
   const { model, mcp_context, ...payload } = basePayload("qwen", firing, vendorEvent, viewOfCall("qwen", firing));
-  payload.timestamp = timestampOf(Date.now());
+  payload.timestamp = new Date().toISOString();
   payload.permission_mode ??= "default";
   return SHAPERS[firing.event]?.(payload, firing) ?? payload;
 }
