@@ -26,7 +26,7 @@ export abstract class Agent {
   readonly channel: Channel;
   protected todos: TodoList = new TodoList();
   #latest: Turn | undefined;
-  protected readonly role: Role;
+  readonly role: Role;
   readonly #parent: Turn | undefined;
 
   constructor(channel: Channel, role: Role, parent?: Turn) {

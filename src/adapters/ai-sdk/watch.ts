@@ -32,9 +32,8 @@ export async function watchGeneration(
 
 /** Adds a transform that sees every way in which a stream can fail: an error part, or the stream's own error. */
 export function watchStream({ agent }: Setup, options: CallOptions, call: Watched): CallOptions {
-  const { session } = agent.channel;
   const noticed = withStepNotice(options, call);
-  if (!session.listens("StopFailure") && !session.listens("SubagentStop")) return noticed;
+  if (!agent.channel.session.listens(agent.role.kind === "subagent" ? "SubagentStop" : "StopFailure")) return noticed;
   async function* watch(parts: ReadableStream<Part>): AsyncGenerator<Part> {
     try {
       for await (const part of parts) {
