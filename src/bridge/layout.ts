@@ -1,9 +1,8 @@
 // Where each host keeps its hooks, and how an entry is spelled there.
-import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { BRIDGE_MARK } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
-import { type Environment, homeDir } from "../core/places.ts";
+import { type Environment, homeDir, realFolder } from "../core/places.ts";
 import type { HostName } from "../dialects/hosts/index.ts";
 
 export const INSTALL_SCOPES = ["user", "project"] as const;
@@ -12,11 +11,6 @@ export type InstallScope = (typeof INSTALL_SCOPES)[number];
 export interface Site {
   projectDir: string;
   env: Environment;
-}
-
-/** A shell's PWD, and HOME, may lead through a link. */
-export function realFolder(dir: string): string {
-  return existsSync(dir) ? realpathSync.native(dir) : dir;
 }
 
 /** There, what looks like a project's settings is the user's. */

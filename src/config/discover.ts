@@ -1,10 +1,10 @@
 // Finds and reads the files of each dialect.
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import { DIALECT_NAMES, type DialectName } from "../core/hook.ts";
-import { type Environment, homeDir } from "../core/places.ts";
+import { type Environment, homeDir, realFolder } from "../core/places.ts";
 import type { Places, Source } from "../dialects/dialect.ts";
 import { DIALECTS } from "../dialects/index.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -35,7 +35,7 @@ function placesFor(projectDir: string, env: Environment, found: Discovery): Plac
   const home = homeDir(env);
   return {
     projectDir,
-    home: existsSync(home) && realpathSync.native(home) === projectDir ? projectDir : home,
+    home: realFolder(home) === projectDir ? projectDir : home,
     env,
     systemDir: (name, { darwin, win32 }) => {
       if (env.HOOKRAIL_SYSTEM_DIR) return join(env.HOOKRAIL_SYSTEM_DIR, name);

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
@@ -6,6 +7,11 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function homeDir(env: Environment): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** A shell's PWD, and HOME, may lead through a link. */
+export function realFolder(dir: string): string {
+  return existsSync(dir) ? realpathSync.native(dir) : dir;
 }
 
 /** Where trust records, the journal and session state are kept. Create folders in it with mode 0o700. */

@@ -1,6 +1,7 @@
 import { findProjectRoot } from "../../config/project-root.ts";
+import { realFolder } from "../../core/places.ts";
 import { bridgeEnvironment } from "../environment.ts";
-import { realFolder, type Site } from "../layout.ts";
+import type { Site } from "../layout.ts";
 import { type Installs, installedAt } from "../records.ts";
 import type { Request } from "./request.ts";
 
