@@ -90,7 +90,7 @@ export interface SessionOptions {
 export interface FireOptions {
   /** On abort, running hooks are ended and `fire` rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** On abort, running hooks time out, and `fire` resolves with the answers that it has. */
+  /** On abort, hooks that have not answered time out, and `fire` resolves with the answers that it has. */
   deadline?: AbortSignal;
 }
 

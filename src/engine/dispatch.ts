@@ -49,7 +49,7 @@ export async function dispatch(request: Dispatch): Promise<Verdict> {
   const chain: Replan | undefined = selection?.sequential
     ? (done, rewritten) => stepsAfter(done, request, { ...occasion, fields: rewritten.fields }, holds)
     : undefined;
-  const running = runSteps(steps, { runner, firing, signal: ending }, chain);
+  const running = runSteps(steps, { runner, firing, signal: ending, abandoned: signal }, chain);
   for (const step of selection?.steps ?? []) {
     const warning = step.hook.background && runner.startInBackground(step, firing);
     if (warning) holds.push({ warning });

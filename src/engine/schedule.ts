@@ -12,7 +12,10 @@ export const MASKED_FIELDS: readonly string[] = ["llm_response", "tool_response"
 interface Run {
   runner: Runner;
   firing: CurrentFiring;
+  /** Ends the hooks, on the host's abort or at its deadline. */
   signal: AbortSignal | undefined;
+  /** The abort alone. After the deadline a verdict is still wanted, so each hook that is left has to fail in its turn. */
+  abandoned: AbortSignal | undefined;
 }
 
 function passedOn({ firing, answer }: Result): JsonObject | undefined {
@@ -32,14 +35,14 @@ export type Replan = (done: readonly Result[], firing: CurrentFiring) => readonl
 /** With `replan` they are a chain, in which each hook sees the last one's rewrite. */
 async function oneByOne(
   steps: readonly Step[],
-  { runner, firing: first, signal }: Run,
+  { runner, firing: first, signal, abandoned }: Run,
   replan?: Replan,
 ): Promise<Result[]> {
   const results: Result[] = [];
   let firing = first;
   let denied = false;
   let left = steps.toReversed();
-  for (let step = left.pop(); step && !signal?.aborted; step = left.pop()) {
+  for (let step = left.pop(); step && !abandoned?.aborted; step = left.pop()) {
     if (denied && step.protocol.serial) continue;
     const result = await runner.run(step, firing, signal);
     if (!result) continue;

@@ -301,3 +301,15 @@ test("a firing that waits for another's once hook can be aborted", async () => {
   t.write("go", "");
   expect((await first).runs).toMatchObject([{ outcome: "ok" }]);
 });
+
+test("in a chain, a guard that the deadline kept from starting has timed out too", async () => {
+  const t = scratch();
+  const hooks = [
+    command("sleep 600", { name: "slow", onFailure: "continue" }),
+    command("touch ran", { name: "guard" }),
+  ];
+  configure(t, "hookrail", { BeforeTool: { sequential: true, hooks } });
+  const verdict = await (await open(t)).fire("BeforeTool", call, { deadline: AbortSignal.timeout(50) });
+  expect(verdict).toMatchObject({ decision: "deny", runs: [{ outcome: "timeout" }, { outcome: "timeout" }] });
+  expect(t.exists("ran")).toBe(false);
+});
